@@ -1,0 +1,77 @@
+#pragma once
+
+// The one reduction behind the standard and the range calls.
+
+#include <parscan/algorithm/arguments.hpp>
+#include <parscan/algorithm/routing.hpp>
+#include <parscan/algorithm/running_type.hpp>
+#include <parscan/job/generic.hpp>
+#include <parscan/job/vector_reduce.hpp>
+#include <parscan/kernel/batches.hpp>
+#include <parscan/kernel/iterators.hpp>
+#include <parscan/kernel/loop.hpp>
+#include <parscan/policy.hpp>
+#include <parscan/schedule/run.hpp>
+#include <parscan/support/compiler.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+namespace parscan::detail::inline PARSCAN_TARGET {
+
+// NOLINTBEGIN(bugprone-unchecked-optional-access): a seeded run has a total
+template <class Policy, class Input, class Value, class Op>
+PARSCAN_NOINLINE Value reduce_in_chunks(const Policy& policy, Input in, std::size_t size, Op op,
+                                        Value init) {
+    if constexpr (has_kernel<Op, Value, typename Input::value>) {
+        return *detail::run_reduce(
+            policy, vector_reduce_job<Op::kind, Value, Input>(std::move(in), size), init);
+    } else {
+        auto held = detail::for_workers<Value>(op);
+        generic_reduce_job<Value, Input, decltype(held)> work(std::move(in), size, std::move(held));
+        return *detail::run_reduce(policy, std::move(work),
+                                   std::optional<Value>(std::in_place, std::move(init)));
+    }
+}
+// NOLINTEND(bugprone-unchecked-optional-access)
+
+template <class Policy, class Input, class Last, class Value, class Op>
+PARSCAN_INLINE constexpr Value route_reduce(const Policy& policy, Input in, const Last& last, Op op,
+                                            Value init) {
+    using element = typename Input::value;
+    constexpr bool vectors = has_kernel<Op, Value, element>;
+    if constexpr (divisible<Input, Last>) {
+        if constexpr (vectors || regroupable<Op, Value, Input>) {
+            const std::size_t size = detail::length(in.position(), last);
+            if (!wants_chunks<Value, element, Op>(policy, size)) {
+                return detail::fold(std::move(in), last, std::move(init), op);
+            }
+            if (!std::is_constant_evaluated()) {
+                return detail::reduce_in_chunks(policy, in.unwrapped(), size, op, std::move(init));
+            }
+        }
+    }
+    if constexpr (vectors) {
+        if constexpr (!exact<Op::kind, Value>) {
+            return detail::reduce_in_batches<Op::kind>(std::move(in), last, init);
+        }
+    }
+    return detail::fold(std::move(in), last, std::move(init), op);
+}
+
+template <execution_policy Policy, class Input, class Last, class Op, class Init>
+PARSCAN_INLINE constexpr auto any_reduce(const Policy& policy, Input in, const Last& last, Op& op,
+                                         Init init) {
+    if constexpr (check_operator<Init, Input, Op>()) {
+        using value = running_type<Init, Input, Op>;
+        return detail::route_reduce(detail::native(policy), std::move(in), last,
+                                    detail::prepare_operator<value, typename Input::value>(op),
+                                    static_cast<value>(std::move(init)));
+    } else {
+        return init;
+    }
+}
+
+} // namespace parscan::detail::inline PARSCAN_TARGET

@@ -1,0 +1,94 @@
+#pragma once
+
+// The one scan behind the standard and the range calls.
+
+#include <parscan/algorithm/arguments.hpp>
+#include <parscan/algorithm/routing.hpp>
+#include <parscan/algorithm/running_type.hpp>
+#include <parscan/job/generic.hpp>
+#include <parscan/job/plain_scanner.hpp>
+#include <parscan/job/tile_job.hpp>
+#include <parscan/kernel/batches.hpp>
+#include <parscan/kernel/iterators.hpp>
+#include <parscan/kernel/loop.hpp>
+#include <parscan/kernel/mode.hpp>
+#include <parscan/policy.hpp>
+#include <parscan/schedule/run.hpp>
+#include <parscan/support/compiler.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+namespace parscan::detail::inline PARSCAN_TARGET {
+
+template <mode Mode, class Policy, class Input, class Out, class Value, class Op>
+PARSCAN_NOINLINE std::optional<Value> scan_in_chunks(const Policy& policy, Input in,
+                                                     std::size_t size, Out out, Op op,
+                                                     std::optional<Value> seed) {
+    if constexpr (has_kernel<Op, Value, typename Input::value>) {
+        const bool in_place = detail::overlap_of(in.position(), out, size) == overlap::in_place;
+        plain_scanner<Op::kind, Mode, Value, Input> scanner(std::move(in), size);
+        return detail::run_scan(policy, tile_job(std::move(scanner), size, out, in_place), seed);
+    } else {
+        auto held = detail::for_workers<Value>(op);
+        generic_scan_job<Mode, Value, Input, Out, decltype(held)> work(std::move(in), size, out,
+                                                                       std::move(held));
+        return detail::run_scan(policy, std::move(work), std::move(seed));
+    }
+}
+
+template <mode Mode, class Policy, class Input, class Last, class Out, class Value, class Op>
+PARSCAN_INLINE constexpr scan_end<Out, Value> route_scan(const Policy& policy, Input in,
+                                                         const Last& last, Out out, Op op,
+                                                         std::optional<Value> seed) {
+    using element = typename Input::value;
+    constexpr bool vectors = has_kernel<Op, Value, element>;
+    if constexpr (divisible<Input, Last> && splittable_output<Out>) {
+        if constexpr (vectors || (regroupable<Op, Value, Input> && writable<Out, Value&> &&
+                                  (Input::readable_twice || keeps_values<Out, Value>))) {
+            const std::size_t size = detail::length(in.position(), last);
+            if (!wants_chunks<Value, element, Op>(policy, size)) {
+                return detail::scan_loop<Mode>(std::move(in), last, out, std::move(seed), op);
+            }
+            if (!std::is_constant_evaluated()) {
+                auto from = in.unwrapped();
+                const auto to = detail::unwrapped(out);
+                if (detail::overlap_of(from.position(), to, size) != overlap::partial) {
+                    return {detail::advanced(out, size),
+                            detail::scan_in_chunks<Mode>(policy, std::move(from), size, to, op,
+                                                         std::move(seed))};
+                }
+            }
+        }
+    }
+    if constexpr (vectors) {
+        if constexpr (!exact<Op::kind, Value>) {
+            return detail::scan_in_batches<Op::kind, Mode>(std::move(in), last, std::move(out),
+                                                           seed);
+        }
+    }
+    return detail::scan_loop<Mode>(std::move(in), last, std::move(out), std::move(seed), op);
+}
+
+template <mode Mode, execution_policy Policy, class Input, class Last, class Out, class Op,
+          class Init>
+PARSCAN_INLINE constexpr auto any_scan(const Policy& policy, Input in, const Last& last, Out out,
+                                       Op& op, Init init) {
+    if constexpr (check_operator<Init, Input, Op>()) {
+        using value = running_type<Init, Input, Op, value_of<Out>>;
+        if constexpr (check_output<Out, value>()) {
+            return detail::route_scan<Mode>(
+                detail::native(policy), std::move(in), last, std::move(out),
+                detail::prepare_operator<value, typename Input::value>(op),
+                detail::seed_from<value>(init));
+        } else {
+            return scan_end<Out, no_init>{std::move(out), {}};
+        }
+    } else {
+        return scan_end<Out, no_init>{std::move(out), {}};
+    }
+}
+
+} // namespace parscan::detail::inline PARSCAN_TARGET

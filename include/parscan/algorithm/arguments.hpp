@@ -1,0 +1,83 @@
+#pragma once
+
+// Checks the arguments of a call and puts them in the form that jobs take.
+
+#include <parscan/algorithm/running_type.hpp>
+#include <parscan/kernel/arithmetic.hpp>
+#include <parscan/kernel/function.hpp>
+#include <parscan/kernel/input.hpp>
+#include <parscan/kernel/iterators.hpp>
+#include <parscan/support/compiler.hpp>
+
+#include <concepts>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+namespace parscan {
+
+// An operator, a transform or a predicate. Whether it suits the other arguments is checked inside
+// each call, where a mismatch can be named in one sentence.
+template <class Function>
+concept function_object = std::move_constructible<Function>;
+
+template <class Value>
+concept initial_value = std::move_constructible<Value>;
+
+} // namespace parscan
+
+namespace parscan::detail::inline PARSCAN_TARGET {
+
+template <class Iterator>
+PARSCAN_INLINE constexpr auto elements(Iterator first) {
+    return input<no_transform, Iterator>({}, std::move(first));
+}
+
+template <class Transform, class... Iterators>
+PARSCAN_INLINE constexpr auto transformed(Transform& transform, Iterators... first) {
+    static_assert(std::invocable<Transform&, reference_of<Iterators>...>,
+                  "parscan: the transform cannot be called with the input's elements");
+    if constexpr (sizeof...(Iterators) == 2 && builtin_on<Transform, value_of<Iterators>...>) {
+        using result = std::invoke_result_t<Transform&, reference_of<Iterators>...>;
+        using own = arithmetic_operator<builtin_traits<Transform>::kind, result>;
+        return input<own, Iterators...>({}, std::move(first)...);
+    } else {
+        auto held = detail::hold<reference_of<Iterators>...>(transform);
+        return input<decltype(held), Iterators...>(std::move(held), std::move(first)...);
+    }
+}
+
+// Names the misuse, if there is one, and returns whether the call is sound.
+template <class Init, class Input, class Op>
+consteval bool check_operator() {
+    using reference = typename Input::reference;
+    constexpr bool sound = joins<Op, standard_type<Init, Input>, reference>;
+    if constexpr (!sound) {
+        constexpr bool swapped = joins<Init, Op, reference>;
+        static_assert(!swapped,
+                      "parscan: init and the operator are in the wrong order (inclusive scans take "
+                      "the operator first, the other calls take init first)");
+        static_assert(swapped, "parscan: the operator cannot join the running value with an "
+                               "element to make a new running value");
+    }
+    return sound;
+}
+
+template <class Out, class Value>
+consteval bool check_output() {
+    constexpr bool sound = writable<Out, Value> || writable<Out, Value&>;
+    static_assert(sound, "parscan: the results cannot be written to the output (it is const, or "
+                         "of another type)");
+    return sound;
+}
+
+template <class Value, class Init>
+PARSCAN_INLINE constexpr std::optional<Value> seed_from(Init& init) {
+    if constexpr (std::same_as<Init, no_init>) {
+        return std::nullopt;
+    } else {
+        return std::optional<Value>(std::in_place, static_cast<Value>(std::move(init)));
+    }
+}
+
+} // namespace parscan::detail::inline PARSCAN_TARGET

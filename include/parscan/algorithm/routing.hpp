@@ -1,0 +1,78 @@
+#pragma once
+
+// Whether a call can be cut into chunks, and whether it should be.
+
+#include <parscan/algorithm/running_type.hpp>
+#include <parscan/job/generic.hpp>
+#include <parscan/kernel/function.hpp>
+#include <parscan/kernel/iterators.hpp>
+#include <parscan/policy.hpp>
+#include <parscan/schedule/plan.hpp>
+#include <parscan/support/compiler.hpp>
+#include <parscan/support/tuning.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace parscan::detail::inline PARSCAN_TARGET {
+
+template <class Input, class Last>
+concept divisible = Input::splittable && requires(Input in, Last last) { last - in.position(); };
+
+// A number that is cut down to start a chunk would no longer be the element.
+template <class Value, class Element>
+concept truncates = arithmetic<Value> && arithmetic<Element> &&
+                    (sizeof(Value) < sizeof(Element) ||
+                     (std::integral<Value> && std::floating_point<Element>));
+
+// Whether chunks can be summarised apart, and their summaries joined.
+template <class Op, class Value, class Input>
+concept regroupable =
+    std::copy_constructible<Value> && std::is_copy_assignable_v<Value> &&
+    std::convertible_to<typename Input::reference, Value> &&
+    (own_operator<Op> || !truncates<Value, typename Input::value>) && joins<Op, Value, Value>;
+
+// The prepared operator as each worker should have it.
+template <class Value, class Op>
+constexpr auto for_workers(const Op& op) {
+    if constexpr (own_operator<Op>) {
+        return op;
+    } else {
+        return detail::hold<Value, Value>(*op.function);
+    }
+}
+
+enum class overlap : std::uint8_t { none, in_place, partial };
+
+// How an output lies against an input of the same length, as far as can be told.
+template <class In, class Out>
+PARSCAN_INLINE overlap overlap_of(const In& in, const Out& out, std::size_t size) {
+    if constexpr (std::is_pointer_v<In> && std::is_pointer_v<Out>) {
+        const auto from = reinterpret_cast<std::uintptr_t>(in);
+        const auto to = reinterpret_cast<std::uintptr_t>(out);
+        if (to - from >= size * sizeof *in && from - to >= size * sizeof *out) return overlap::none;
+        constexpr std::size_t read_bytes = sizeof *in;
+        return from == to && read_bytes == sizeof *out ? overlap::in_place : overlap::partial;
+    } else {
+        return overlap::none;
+    }
+}
+
+// Whether a call of this length is better off in chunks than in a plain loop.
+template <class Value, class Element, class Op, execution_policy Policy>
+PARSCAN_INLINE constexpr bool wants_chunks(const Policy& policy, std::size_t size) {
+    if (policy.fixed_grain() != 0) return size != 0;
+    if constexpr (has_kernel<Op, Value, Element>) {
+        return size >= tuning::plain_loop_limit;
+    } else if constexpr (own_operator<Op> && std::floating_point<Value> &&
+                         names_one_of<Policy, tag::par, tag::single_pass>) {
+        return false; // a functor of another precision: only the plain loop repeats `seq`'s bits
+    } else {
+        return !names_one_of<Policy, tag::seq> &&
+               !below_cut_off(policy, user_code_load<Value>(size));
+    }
+}
+
+} // namespace parscan::detail::inline PARSCAN_TARGET

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <parscan/kernel/arithmetic.hpp>
+#include <parscan/kernel/instruction_set.hpp>
+#include <parscan/kernel/mode.hpp>
+#include <parscan/kernel/reader.hpp>
+#include <parscan/kernel/staging.hpp>
+#include <parscan/kernel/vector_reduce.hpp>
+#include <parscan/kernel/vector_scan.hpp>
+#include <parscan/support/chunk.hpp>
+#include <parscan/support/compiler.hpp>
+#include <parscan/support/tuning.hpp>
+
+#include <cstddef>
+#include <utility>
+
+namespace parscan::detail::inline PARSCAN_TARGET {
+
+// The scanner of the standard scans, for numbers and a built-in operator.
+template <builtin Op, mode Mode, arithmetic T, class Input>
+class plain_scanner {
+public:
+    using value = T;
+    using summary = T;
+
+    static constexpr bool direct = reader<T, Input>::direct;
+    static constexpr bool exact_carry = exact<Op, T>;
+    static constexpr bool ends_with_prefix = Mode == mode::inclusive && !exact<Op, T>;
+
+    plain_scanner(Input in, std::size_t size) : in_(std::move(in), size) {}
+
+    static T start() { return identity<Op, T>(); }
+    static T join(T left, T right) { return arithmetic_operator<Op, T>{}(left, right); }
+
+    // A floating total has to be the very value that the scan ends on.
+    void skim(chunk piece, T& running) {
+        staging staged;
+        const auto source = in_.source(piece, staged.values);
+        if constexpr (exact<Op, T>) {
+            running = join(running, dispatch<reduce_kernel<Op>>(source, piece.size(), start()));
+        } else {
+            running = dispatch<scan_kernel<Op, mode::inclusive>>(source, piece.size(), no_output{},
+                                                                 running, no_carry{});
+        }
+    }
+
+    PARSCAN_INLINE void scan(chunk piece, T& running, const T* carry, T* out) {
+        staging staged;
+        running = scan_piece<Op, Mode>(in_.source(piece, staged.values), piece.size(), out, running,
+                                       carry);
+    }
+
+    static void add_carry(T carry, const T* local, std::size_t count, T* out) {
+        dispatch<carry_kernel<Op>>(carry, local, count, out);
+    }
+
+private:
+    using staging = scratch<T, tuning::piece_bytes, !direct>;
+
+    reader<T, Input> in_;
+};
+
+} // namespace parscan::detail::inline PARSCAN_TARGET

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <parscan/kernel/iterators.hpp>
+#include <parscan/kernel/staging.hpp>
+#include <parscan/kernel/stream.hpp>
+#include <parscan/kernel/writer.hpp>
+#include <parscan/schedule/job.hpp>
+#include <parscan/support/chunk.hpp>
+#include <parscan/support/compiler.hpp>
+#include <parscan/support/tuning.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <utility>
+
+namespace parscan::detail::inline PARSCAN_TARGET {
+
+// Makes a relay job of a scanner, which knows how to scan one piece of a chunk with vectors:
+//   start()                            the summary of no elements
+//   skim(piece, running)               adds the piece to the chunk's running summary
+//   scan(piece, running, carry, out)   also writes its values; `carry` is null if `exact_carry`
+//   add_carry(carry, local, n, out)    completes values that were written without one
+template <class Scanner, class Out>
+class tile_job {
+    using value = typename Scanner::value;
+    using output = writer<value, Out>;
+
+public:
+    using summary = typename Scanner::summary;
+    using local = nothing;
+    using buffer = scratch<value, tuning::tile_bytes>;
+
+    tile_job(Scanner scanner, std::size_t size, Out out, bool in_place)
+        : scanner_(std::move(scanner)), size_(size), out_(std::move(out)),
+          stores_(output::to_array && !in_place && worth_streaming(size * sizeof(value))) {}
+
+    [[nodiscard]] workload load() const {
+        constexpr std::size_t bytes =
+            Scanner::direct ? tuning::scan_bytes_per_worker : tuning::user_code_bytes_per_worker;
+        return {.size = size_, .grain = buffer::size, .per_worker = bytes / sizeof(value)};
+    }
+
+    summary join(const summary& left, const summary& right) { return scanner_.join(left, right); }
+
+    summary summarise(chunk part, local& /*kept*/) {
+        summary running = scanner_.start();
+        while (!part.empty()) {
+            scanner_.skim(part.take(Scanner::direct ? part.size() : output::piece), running);
+        }
+        return running;
+    }
+
+    PARSCAN_INLINE summary sweep(chunk part, const std::optional<summary>& carry) {
+        // Where grouping cannot show, the scan simply starts from the carry.
+        const summary* const apart = carry && !Scanner::exact_carry ? &*carry : nullptr;
+        summary running = carry && Scanner::exact_carry ? *carry : scanner_.start();
+        if constexpr (Scanner::direct && output::to_array) {
+            if (!stores_.streaming()) {
+                scanner_.scan(part, running, apart, out_ + part.begin);
+                part = {};
+            }
+        }
+        if (!part.empty()) running = scan_in_pieces(part, running, apart);
+        return apart != nullptr ? join(*apart, running) : running;
+    }
+
+    void finish(chunk part, local& /*kept*/, const std::optional<summary>& carry,
+                [[maybe_unused]] const summary& prefix) {
+        sweep(part, carry);
+        if constexpr (Scanner::ends_with_prefix) {
+            // A network groups the prefix in its own way, and that is the value to show.
+            Out last = detail::advanced(out_, part.end - 1);
+            detail::write(last, prefix);
+        }
+    }
+
+    summary relay(chunk done, const std::optional<summary>& carry, chunk next, buffer& locals) {
+        output out(detail::advanced(out_, done.begin), stores_.streaming());
+        summary running = scanner_.start();
+        for (value* place = locals.values; !done.empty() || !next.empty();
+             place += output::piece) {
+            if (const std::size_t count = done.take(output::piece).size(); count != 0) {
+                // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the first chunk is swept
+                scanner_.add_carry(*carry, place, count, out.place());
+                out.commit(count);
+            }
+            if (!next.empty()) scanner_.scan(next.take(output::piece), running, nullptr, place);
+        }
+        return running;
+    }
+
+private:
+    PARSCAN_NOINLINE summary scan_in_pieces(chunk part, summary running, const summary* carry) {
+        output out(detail::advanced(out_, part.begin), stores_.streaming());
+        while (!part.empty()) {
+            const chunk piece = part.take(output::piece);
+            scanner_.scan(piece, running, carry, out.place());
+            out.commit(piece.size());
+        }
+        return running;
+    }
+
+    Scanner scanner_;
+    std::size_t size_;
+    Out out_;
+    stream_guard stores_;
+};
+
+} // namespace parscan::detail::inline PARSCAN_TARGET

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <parscan/kernel/arithmetic.hpp>
+#include <parscan/kernel/instruction_set.hpp>
+#include <parscan/kernel/reader.hpp>
+#include <parscan/kernel/staging.hpp>
+#include <parscan/kernel/vector_reduce.hpp>
+#include <parscan/schedule/job.hpp>
+#include <parscan/support/chunk.hpp>
+#include <parscan/support/compiler.hpp>
+#include <parscan/support/tuning.hpp>
+
+#include <cstddef>
+#include <utility>
+
+namespace parscan::detail::inline PARSCAN_TARGET {
+
+// A reduction of numbers with a built-in operator.
+template <builtin Op, arithmetic T, class Input>
+class vector_reduce_job {
+public:
+    using summary = T;
+    using local = nothing;
+
+    vector_reduce_job(Input in, std::size_t size) : in_(std::move(in), size), size_(size) {}
+
+    [[nodiscard]] workload load() const {
+        constexpr std::size_t bytes =
+            direct ? tuning::reduce_bytes_per_worker : tuning::user_code_bytes_per_worker;
+        return {.size = size_, .grain = tile, .per_worker = bytes / sizeof(T)};
+    }
+
+    PARSCAN_INLINE T summarise(chunk part, local& /*kept*/) {
+        T total = reduce_tile(part.take(tile));
+        while (!part.empty()) total = join(total, reduce_tile(part.take(tile)));
+        return total;
+    }
+
+    static T join(T left, T right) { return arithmetic_operator<Op, T>{}(left, right); }
+
+private:
+    static constexpr bool direct = reader<T, Input>::direct;
+    static constexpr std::size_t tile = tuning::tile_bytes / sizeof(T);
+
+    PARSCAN_INLINE T reduce_tile(chunk part) {
+        scratch<T, tuning::tile_bytes, !direct> staged;
+        return dispatch<reduce_kernel<Op>>(in_.source(part, staged.values), part.size(),
+                                           identity<Op, T>());
+    }
+
+    reader<T, Input> in_;
+    std::size_t size_;
+};
+
+} // namespace parscan::detail::inline PARSCAN_TARGET

@@ -1,0 +1,59 @@
+#pragma once
+
+// What the vector kernels read from.
+
+#include <parscan/kernel/arithmetic.hpp>
+#include <parscan/kernel/pack.hpp>
+#include <parscan/support/compiler.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace parscan::detail::inline PARSCAN_TARGET {
+
+// A hint, which touches nothing and so may point past the end of the data.
+PARSCAN_INLINE constexpr void prefetch([[maybe_unused]] const void* near,
+                                       [[maybe_unused]] std::size_t bytes_ahead) {
+#if defined(__GNUC__)
+    if (std::is_constant_evaluated()) return;
+    const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(near) + bytes_ahead;
+    __builtin_prefetch(reinterpret_cast<const void*>(address)); // NOLINT(*-no-int-to-ptr)
+#endif
+}
+
+template <arithmetic Element>
+struct array_source {
+    const Element* data;
+    std::size_t prefetch_bytes = 0;
+
+    template <class T, std::size_t Lanes>
+    [[nodiscard]] PARSCAN_INLINE constexpr pack<T, Lanes> read(std::size_t index) const {
+        return load<T, Lanes>(data + index);
+    }
+
+    PARSCAN_INLINE constexpr void read_ahead(std::size_t index) const {
+        prefetch(data + index, prefetch_bytes);
+    }
+};
+
+// The products of two arrays, each rounded to `Product`.
+template <arithmetic Product, arithmetic Left, arithmetic Right>
+struct product_source {
+    array_source<Left> left;
+    array_source<Right> right;
+
+    template <class T, std::size_t Lanes>
+    [[nodiscard]] PARSCAN_INLINE constexpr pack<T, Lanes> read(std::size_t index) const {
+        const auto product = apply<builtin::multiplies>(left.template read<Product, Lanes>(index),
+                                                        right.template read<Product, Lanes>(index));
+        return detail::convert<T>(unfused(product));
+    }
+
+    PARSCAN_INLINE constexpr void read_ahead(std::size_t index) const {
+        left.read_ahead(index);
+        right.read_ahead(index);
+    }
+};
+
+} // namespace parscan::detail::inline PARSCAN_TARGET

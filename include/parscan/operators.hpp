@@ -1,0 +1,46 @@
+#pragma once
+
+#include <parscan/support/compiler.hpp>
+
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+
+namespace parscan {
+namespace detail {
+
+template <class Left, class Right>
+concept comparable = requires(const std::common_type_t<Left, Right>& value) {
+    { value < value } -> std::convertible_to<bool>;
+};
+
+// The lesser or greater of two values; the left one where they are equivalent.
+template <bool Greater, class T>
+PARSCAN_INLINE constexpr const T& extreme(const T& left, const T& right) {
+    if constexpr (std::floating_point<T>) {
+        if (left < right) return Greater ? right : left;
+        if (right < left) return Greater ? left : right;
+        if (left != right) return left != left ? left : right; // NOLINT(*-redundant-expression)
+        const auto bits = __builtin_bit_cast(std::int64_t, static_cast<double>(left));
+        return (bits < 0) == Greater ? right : left;
+    } else {
+        return (Greater ? left < right : right < left) ? right : left;
+    }
+}
+
+template <bool Greater>
+struct extreme_of {
+    template <class Left, comparable<Left> Right, class Common = std::common_type_t<Left, Right>>
+    PARSCAN_INLINE constexpr Common operator()(const Left& left, const Right& right) const {
+        return extreme<Greater, Common>(static_cast<const Common&>(left),
+                                        static_cast<const Common&>(right));
+    }
+};
+
+} // namespace detail
+
+// The lesser and the greater operand. As in IEEE 754, a NaN is passed on and -0.0 is below 0.0.
+struct minimum : detail::extreme_of<false> {};
+struct maximum : detail::extreme_of<true> {};
+
+} // namespace parscan

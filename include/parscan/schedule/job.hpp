@@ -1,0 +1,69 @@
+#pragma once
+
+#include <parscan/support/chunk.hpp>
+#include <parscan/support/compiler.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <optional>
+#include <utility>
+
+namespace parscan::detail::inline PARSCAN_TARGET {
+
+// How much work a job has, and how it is best cut.
+struct workload {
+    std::size_t size;       // elements
+    std::size_t grain;      // elements in a chunk, unless the policy says otherwise
+    std::size_t per_worker; // the fewest elements that pay for a worker
+};
+
+// Jobs are cheap to copy, and each worker uses a copy of its own.
+template <class Job>
+concept job = std::copy_constructible<Job> && requires(Job& work) {
+    { work.load() } -> std::same_as<workload>;
+};
+
+// The `local` of a job that keeps nothing between `summarise` and `finish`.
+struct nothing {};
+
+// A job whose chunks have summaries, which join associatively.
+template <class Job>
+concept reduce_job = job<Job> && requires(Job& work, chunk part, typename Job::local& local,
+                                          typename Job::summary value) {
+    { work.summarise(part, local) } -> std::same_as<typename Job::summary>;
+    { work.join(value, value) } -> std::same_as<typename Job::summary>;
+};
+
+// The joined summaries of all that comes before a chunk; empty if nothing does.
+template <class Job>
+using carry_of = std::optional<typename Job::summary>;
+
+// A job whose chunks need a carry. A chunk is either summarised and later finished, given its
+// carry and its prefix (the carry joined with its summary), or swept, which does both at once and
+// returns the prefix.
+template <class Job>
+concept scan_job =
+    reduce_job<Job> && requires(Job& work, chunk part, typename Job::local& local,
+                                const carry_of<Job>& carry, typename Job::summary prefix) {
+        work.finish(part, local, carry, prefix);
+        { work.sweep(part, carry) } -> std::same_as<typename Job::summary>;
+    };
+
+// A scan job that can finish one chunk while it summarises the next, keeping up to a default
+// grain of local results in the worker's buffer. Either chunk may be empty. Such a job gives the
+// same values whether or not a chunk is swept.
+template <class Job>
+concept relay_job =
+    scan_job<Job> && requires(Job& work, chunk part, typename Job::buffer& buffer,
+                              const carry_of<Job>& carry) {
+        { work.relay(part, carry, part, buffer) } -> std::same_as<typename Job::summary>;
+    };
+
+template <reduce_job Job>
+constexpr typename Job::summary prefix_of(Job& work, carry_of<Job> carry,
+                                          typename Job::summary total) {
+    if (!carry) return total;
+    return work.join(std::move(*carry), std::move(total));
+}
+
+} // namespace parscan::detail::inline PARSCAN_TARGET

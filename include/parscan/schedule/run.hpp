@@ -1,0 +1,68 @@
+#pragma once
+
+// Runs a job as a policy says.
+
+#include <parscan/policy.hpp>
+#include <parscan/schedule/job.hpp>
+#include <parscan/schedule/network.hpp>
+#include <parscan/schedule/plan.hpp>
+#include <parscan/schedule/rounds.hpp>
+#include <parscan/schedule/serial.hpp>
+#include <parscan/schedule/single_pass.hpp>
+#include <parscan/schedule/three_phase.hpp>
+#include <parscan/support/compiler.hpp>
+
+#include <utility>
+
+namespace parscan::detail::inline PARSCAN_TARGET {
+
+template <execution_policy Policy, scan_job Job>
+PARSCAN_NOINLINE carry_of<Job> parallel_scan(const Policy& policy, Job work, carry_of<Job> seed) {
+    plan parts = make_plan(policy, work.load());
+    const bool fixed = policy.fixed_grain() != 0;
+    if constexpr (names_one_of<Policy, tag::par, tag::single_pass>) {
+        if (!fixed && parts.workers == 1) return serial_scan(work, std::move(seed));
+        if (!fixed && !relay_job<Job>) parts.even_out(parts.workers + 1);
+        return single_pass_scan<Job>(parts, std::move(seed)).run(policy.where(), work);
+    } else if constexpr (names_one_of<Policy, tag::three_phase>) {
+        return run_three_phases<true>(policy.where(), parts, left_fold{}, work, seed);
+    } else {
+        network rounds{scan_rounds(typename Policy::algorithm{}, parts.chunks()), fixed};
+        return run_three_phases<true>(policy.where(), parts, std::move(rounds), work, seed);
+    }
+}
+
+template <execution_policy Policy, reduce_job Job>
+PARSCAN_NOINLINE carry_of<Job> parallel_reduce(const Policy& policy, Job work, carry_of<Job> seed) {
+    const plan parts = make_plan(policy, work.load());
+    if constexpr (names_one_of<Policy, tag::par, tag::single_pass, tag::three_phase>) {
+        return run_three_phases<false>(policy.where(), parts, left_fold{}, work, seed);
+    } else {
+        network tree{reduce_rounds(parts.chunks()), policy.fixed_grain() != 0};
+        return run_three_phases<false>(policy.where(), parts, std::move(tree), work, seed);
+    }
+}
+
+// Both return `seed` joined with the summaries of all chunks.
+
+template <execution_policy Policy, scan_job Job>
+PARSCAN_INLINE carry_of<Job> run_scan(const Policy& policy, Job work, carry_of<Job> seed) {
+    if constexpr (!names_one_of<Policy, tag::seq>) {
+        if (!below_cut_off(policy, work.load())) {
+            return parallel_scan(policy, std::move(work), std::move(seed));
+        }
+    }
+    return serial_scan(work, std::move(seed));
+}
+
+template <execution_policy Policy, reduce_job Job>
+PARSCAN_INLINE carry_of<Job> run_reduce(const Policy& policy, Job work, carry_of<Job> seed) {
+    if constexpr (!names_one_of<Policy, tag::seq>) {
+        if (!below_cut_off(policy, work.load())) {
+            return parallel_reduce(policy, std::move(work), std::move(seed));
+        }
+    }
+    return serial_reduce(work, std::move(seed));
+}
+
+} // namespace parscan::detail::inline PARSCAN_TARGET

@@ -1,0 +1,38 @@
+#pragma once
+
+// What the compiler offers.
+
+#if defined(__GNUC__)
+#define PARSCAN_INLINE [[gnu::always_inline]] inline
+#define PARSCAN_NOINLINE [[gnu::noinline]]
+#define PARSCAN_UNROLL _Pragma("GCC unroll 32")
+#else
+#define PARSCAN_INLINE inline
+#define PARSCAN_NOINLINE
+#define PARSCAN_UNROLL
+#endif
+
+#if defined(__GNUC__) && defined(__x86_64__) && !defined(PARSCAN_NO_SIMD)
+#define PARSCAN_X86_VECTORS
+#define PARSCAN_VECTORS
+#elif defined(__GNUC__) && defined(__AARCH64EL__) && !defined(PARSCAN_NO_SIMD)
+#define PARSCAN_VECTORS
+#endif
+
+// The linker keeps one copy of each inline function. Were that the copy from a file built with
+// -mavx512f, it would run on processors without AVX-512, so each level has its own namespace.
+#if defined(__AVX512VL__)
+#define PARSCAN_TARGET for_avx512vl
+#elif defined(__AVX512F__)
+#define PARSCAN_TARGET for_avx512f
+#elif defined(__AVX2__)
+#define PARSCAN_TARGET for_avx2
+#elif defined(__AVX__)
+#define PARSCAN_TARGET for_avx
+#elif defined(__SSE3__)
+#define PARSCAN_TARGET for_sse4
+#elif defined(__ARM_FEATURE_SVE)
+#define PARSCAN_TARGET for_sve
+#else
+#define PARSCAN_TARGET for_baseline
+#endif

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+
+namespace parscan::detail::tuning {
+
+inline constexpr std::size_t kib = 1024;
+inline constexpr std::size_t cache_line = 64;
+
+// These four fix how floating-point values are grouped: changing one changes the bits of results.
+
+// Fewer elements than this go through a plain loop, which beats the cost of choosing a kernel.
+inline constexpr std::size_t plain_loop_limit = 32;
+// A scan runs the Sklansky network within a group, the widest register of any instruction set.
+inline constexpr std::size_t group_bytes = 64;
+// A reduction keeps this many bytes of independent sums, to hide the latency of addition.
+inline constexpr std::size_t accumulator_bytes = 128;
+// The default chunk of the vector kernels. Its local scan stays in the innermost caches.
+inline constexpr std::size_t tile_bytes = 32 * kib;
+
+// The rest affect speed alone.
+
+// Reading one tile alternates with writing another in pieces of this size, so both stay in flight.
+inline constexpr std::size_t piece_bytes = 2 * kib;
+inline constexpr std::size_t prefetch_bytes = 4 * kib;
+// Below this, an input is likely to be in a near cache and is not prefetched.
+inline constexpr std::size_t prefetch_limit_bytes = 256 * kib;
+// No output below this size bypasses the cache, however small the cache is.
+inline constexpr std::size_t least_streamed_bytes = 2 * kib * kib;
+// Assumed where the system does not tell.
+inline constexpr std::size_t default_cache_bytes = 16 * kib * kib;
+
+// The least work that pays for handing it to another worker.
+inline constexpr std::size_t scan_bytes_per_worker = 128 * kib;
+inline constexpr std::size_t reduce_bytes_per_worker = 256 * kib;
+inline constexpr std::size_t user_code_bytes_per_worker = 64 * kib;
+
+// Grouping may not depend on timing, so the cost of a user's operator is guessed from its type.
+// One that owns memory counts as this many bytes an element.
+inline constexpr std::size_t owning_value_bytes = 256;
+
+// A worker's share of a phase is claimed in this many batches, so that others can take some over.
+inline constexpr std::size_t batches_per_share = 16;
+
+// A wait spins, then yields, then sleeps.
+inline constexpr int spins_before_yielding = 128;
+inline constexpr int microseconds_before_sleeping = 200;
+inline constexpr int longest_sleep_microseconds = 1000;
+
+} // namespace parscan::detail::tuning

@@ -1,0 +1,6 @@
+#pragma once
+
+// The library with the oneTBB backend: `parscan::par.on(parscan::tbb_backend{})`.
+
+#include <parscan/backend/tbb_backend.hpp> // IWYU pragma: export
+#include <parscan/parscan.hpp>             // IWYU pragma: export

@@ -1,0 +1,6 @@
+#pragma once
+
+// The build reads the version from here.
+#define PARSCAN_VERSION_MAJOR 0
+#define PARSCAN_VERSION_MINOR 1
+#define PARSCAN_VERSION_PATCH 0
