@@ -16,6 +16,7 @@
 #include <parscan/schedule/run.hpp>
 #include <parscan/support/compiler.hpp>
 
+#include <concepts>
 #include <cstddef>
 #include <optional>
 #include <type_traits>
@@ -46,8 +47,9 @@ PARSCAN_INLINE constexpr scan_end<Out, Value> route_scan(const Policy& policy, I
     using element = typename Input::value;
     constexpr bool vectors = has_kernel<Op, Value, element>;
     if constexpr (divisible<Input, Last> && splittable_output<Out>) {
-        if constexpr (vectors || (regroupable<Op, Value, Input> && writable<Out, Value&> &&
-                                  (Input::readable_twice || keeps_values<Out, Value>))) {
+        if constexpr (vectors ? Input::readable_twice
+                              : regroupable<Op, Value, Input> && writable<Out, Value&> &&
+                                    (Input::readable_twice || keeps_values<Out, Value>)) {
             const std::size_t size = detail::length(in.position(), last);
             if (!wants_chunks<Value, element, Op>(policy, size)) {
                 return detail::scan_loop<Mode>(std::move(in), last, out, std::move(seed), op);
@@ -56,6 +58,14 @@ PARSCAN_INLINE constexpr scan_end<Out, Value> route_scan(const Policy& policy, I
                 auto from = in.unwrapped();
                 const auto to = detail::unwrapped(out);
                 if (detail::overlap_of(from.position(), to, size) != overlap::partial) {
+                    if constexpr (vectors && is_array<decltype(from)> &&
+                                  std::same_as<decltype(to), Value* const>) {
+                        // One tile needs no job, and the job would take longer than the scan.
+                        if (policy.fixed_grain() == 0 && size <= tile_of<Value>) {
+                            return {detail::advanced(out, size),
+                                    scan_tile<Op::kind, Mode>(from.position(), size, to, seed)};
+                        }
+                    }
                     return {detail::advanced(out, size),
                             detail::scan_in_chunks<Mode>(policy, std::move(from), size, to, op,
                                                          std::move(seed))};

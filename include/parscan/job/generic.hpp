@@ -27,8 +27,8 @@ constexpr workload user_code_load(std::size_t size) {
     constexpr std::size_t bytes = sizeof(Value) > 32 ? 2 * sizeof(Value) : larger(sizeof(Value), 4);
     constexpr std::size_t weight =
         std::is_trivially_destructible_v<Value> ? bytes : larger(bytes, tuning::owning_value_bytes);
-    constexpr std::size_t grain = larger(tuning::user_code_bytes_per_worker / weight, 2);
-    return {.size = size, .grain = grain, .per_worker = grain};
+    constexpr std::size_t per_worker = larger(tuning::user_code_bytes_per_worker / weight, 8);
+    return {.size = size, .weight = weight, .grain = per_worker / 2, .per_worker = per_worker};
 }
 
 template <class Value, class Input, class Op>

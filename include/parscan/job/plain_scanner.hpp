@@ -25,6 +25,7 @@ public:
 
     static constexpr bool direct = reader<T, Input>::direct;
     static constexpr bool exact_carry = exact<Op, T>;
+    static constexpr bool quick_skim = direct && exact<Op, T>;
     static constexpr bool ends_with_prefix = Mode == mode::inclusive && !exact<Op, T>;
 
     plain_scanner(Input in, std::size_t size) : in_(std::move(in), size) {}
@@ -48,10 +49,6 @@ public:
         staging staged;
         running = scan_piece<Op, Mode>(in_.source(piece, staged.values), piece.size(), out, running,
                                        carry);
-    }
-
-    static void add_carry(T carry, const T* local, std::size_t count, T* out) {
-        dispatch<carry_kernel<Op>>(carry, local, count, out);
     }
 
 private:

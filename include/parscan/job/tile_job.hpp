@@ -1,7 +1,6 @@
 #pragma once
 
 #include <parscan/kernel/iterators.hpp>
-#include <parscan/kernel/staging.hpp>
 #include <parscan/kernel/stream.hpp>
 #include <parscan/kernel/writer.hpp>
 #include <parscan/schedule/job.hpp>
@@ -19,7 +18,6 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 //   start()                            the summary of no elements
 //   skim(piece, running)               adds the piece to the chunk's running summary
 //   scan(piece, running, carry, out)   also writes its values; `carry` is null if `exact_carry`
-//   add_carry(carry, local, n, out)    completes values that were written without one
 template <class Scanner, class Out>
 class tile_job {
     using value = typename Scanner::value;
@@ -28,7 +26,8 @@ class tile_job {
 public:
     using summary = typename Scanner::summary;
     using local = nothing;
-    using buffer = scratch<value, tuning::tile_bytes>;
+
+    static constexpr bool has_fixed_grouping = !Scanner::exact_carry;
 
     tile_job(Scanner scanner, std::size_t size, Out out, bool in_place)
         : scanner_(std::move(scanner)), size_(size), out_(std::move(out)),
@@ -37,7 +36,7 @@ public:
     [[nodiscard]] workload load() const {
         constexpr std::size_t bytes =
             Scanner::direct ? tuning::scan_bytes_per_worker : tuning::user_code_bytes_per_worker;
-        return {.size = size_, .grain = buffer::size, .per_worker = bytes / sizeof(value)};
+        return {.size = size_, .weight = sizeof(value), .grain = tuning::tile_bytes / sizeof(value), .per_worker = bytes / sizeof(value), .quick_summary = Scanner::quick_skim};
     }
 
     summary join(const summary& left, const summary& right) { return scanner_.join(left, right); }
@@ -51,9 +50,8 @@ public:
     }
 
     PARSCAN_INLINE summary sweep(chunk part, const std::optional<summary>& carry) {
-        // Where grouping cannot show, the scan simply starts from the carry.
-        const summary* const apart = carry && !Scanner::exact_carry ? &*carry : nullptr;
-        summary running = carry && Scanner::exact_carry ? *carry : scanner_.start();
+        const summary* const apart = kept_apart(carry);
+        summary running = start_from(carry);
         if constexpr (Scanner::direct && output::to_array) {
             if (!stores_.streaming()) {
                 scanner_.scan(part, running, apart, out_ + part.begin);
@@ -74,29 +72,38 @@ public:
         }
     }
 
-    summary relay(chunk done, const std::optional<summary>& carry, chunk next, buffer& locals) {
+    summary relay(chunk done, const std::optional<summary>& carry, chunk next)
+        requires Scanner::direct
+    {
         output out(detail::advanced(out_, done.begin), stores_.streaming());
-        summary running = scanner_.start();
-        for (value* place = locals.values; !done.empty() || !next.empty();
-             place += output::piece) {
-            if (const std::size_t count = done.take(output::piece).size(); count != 0) {
-                // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the first chunk is swept
-                scanner_.add_carry(*carry, place, count, out.place());
-                out.commit(count);
-            }
-            if (!next.empty()) scanner_.scan(next.take(output::piece), running, nullptr, place);
+        summary running = start_from(carry);
+        summary total = scanner_.start();
+        while (!done.empty() || !next.empty()) {
+            if (!next.empty()) scanner_.skim(next.take(output::piece), total);
+            if (!done.empty()) scan_piece(done, running, kept_apart(carry), out);
         }
-        return running;
+        return total;
     }
 
 private:
+    // Where grouping cannot show, a scan simply starts from the carry.
+    summary start_from(const std::optional<summary>& carry) {
+        return carry && Scanner::exact_carry ? *carry : scanner_.start();
+    }
+
+    static const summary* kept_apart(const std::optional<summary>& carry) {
+        return carry && !Scanner::exact_carry ? &*carry : nullptr;
+    }
+
+    void scan_piece(chunk& part, summary& running, const summary* carry, output& out) {
+        const chunk piece = part.take(output::piece);
+        scanner_.scan(piece, running, carry, out.place());
+        out.commit(piece.size());
+    }
+
     PARSCAN_NOINLINE summary scan_in_pieces(chunk part, summary running, const summary* carry) {
         output out(detail::advanced(out_, part.begin), stores_.streaming());
-        while (!part.empty()) {
-            const chunk piece = part.take(output::piece);
-            scanner_.scan(piece, running, carry, out.place());
-            out.commit(piece.size());
-        }
+        while (!part.empty()) scan_piece(part, running, carry, out);
         return running;
     }
 

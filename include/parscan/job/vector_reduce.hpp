@@ -27,7 +27,7 @@ public:
     [[nodiscard]] workload load() const {
         constexpr std::size_t bytes =
             direct ? tuning::reduce_bytes_per_worker : tuning::user_code_bytes_per_worker;
-        return {.size = size_, .grain = tile, .per_worker = bytes / sizeof(T)};
+        return {.size = size_, .weight = sizeof(T), .grain = tile, .per_worker = bytes / sizeof(T)};
     }
 
     PARSCAN_INLINE T summarise(chunk part, local& /*kept*/) {

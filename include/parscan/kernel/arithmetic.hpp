@@ -74,11 +74,10 @@ PARSCAN_INLINE constexpr pack<T, Lanes> unfused(const pack<T, Lanes>& x) {
 
 // -0.0, or 0.0 when rounding downwards: the zero that leaves both zeros as they are.
 template <std::floating_point T>
-T neutral_zero() {
-    const volatile T unknown = 0;
+PARSCAN_INLINE T neutral_zero() {
+    static const volatile T unknown = 0;
     const T zero = unknown;
-    const volatile T difference = zero - zero;
-    return -difference;
+    return -(zero - zero);
 }
 
 template <builtin Op, arithmetic T>

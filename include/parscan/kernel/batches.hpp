@@ -51,9 +51,7 @@ PARSCAN_NOINLINE constexpr scan_end<Out, T> scan_in_batches(Input in, const Last
         return detail::scan_loop<Mode>(tile.elements(), tile.end(), std::move(out), carry, op);
     }
     do {
-        const T total = scan_piece<Op, Mode>(array_source<T>{tile.values}, tile.count, tile.values,
-                                             identity<Op, T>(), carry ? &*carry : nullptr);
-        carry = carry ? op(*carry, total) : total;
+        carry = scan_tile<Op, Mode>(tile.values, tile.count, tile.values, carry);
         for (std::size_t index = 0; index < tile.count; ++index, static_cast<void>(++out)) {
             detail::write(out, tile.values[index]);
         }

@@ -5,6 +5,7 @@
 
 #include <parscan/support/compiler.hpp>
 
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -24,6 +25,9 @@ struct pack<T, 1> {
     using vector = T;
     T lanes;
 };
+
+template <class T, std::size_t Lanes, std::size_t Registers>
+using registers = std::array<pack<T, Lanes>, Registers>;
 
 template <std::size_t Bytes>
 using unsigned_of_size = std::conditional_t<
@@ -55,8 +59,8 @@ PARSCAN_INLINE constexpr pack<To, 1> convert(const pack<T, 1>& x) {
     return {static_cast<To>(x.lanes)};
 }
 
-template <class T>
-PARSCAN_INLINE constexpr T first_lane(const pack<T, 1>& x) {
+template <std::size_t Index, class T>
+PARSCAN_INLINE constexpr T lane_at(const pack<T, 1>& x) {
     return x.lanes;
 }
 
@@ -99,9 +103,9 @@ PARSCAN_INLINE void store(T* to, const pack<T, Lanes>& x) {
     reinterpret_cast<unaligned_pack<T, Lanes>*>(to)->lanes = x.lanes;
 }
 
-template <class T, std::size_t Lanes>
-PARSCAN_INLINE T first_lane(const pack<T, Lanes>& x) {
-    return x.lanes[0];
+template <std::size_t Index, class T, std::size_t Lanes>
+PARSCAN_INLINE T lane_at(const pack<T, Lanes>& x) {
+    return x.lanes[Index];
 }
 
 // The same bytes, seen as lanes of another type.

@@ -5,6 +5,7 @@
 #include <parscan/kernel/arithmetic.hpp>
 #include <parscan/kernel/pack.hpp>
 #include <parscan/support/compiler.hpp>
+#include <parscan/support/tuning.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -55,5 +56,22 @@ struct product_source {
         right.read_ahead(index);
     }
 };
+
+// Reads consecutive registers, and asks for as many cache lines further on.
+template <class T, std::size_t Lanes, std::size_t Registers, class Source>
+PARSCAN_INLINE constexpr registers<T, Lanes, Registers> read_group(const Source& in,
+                                                                   std::size_t first) {
+    registers<T, Lanes, Registers> group; // NOLINT(*-member-init): set just below
+    PARSCAN_UNROLL
+    for (std::size_t index = 0; index < Registers; ++index) {
+        if ((index + 1) * Lanes * sizeof(T) % tuning::cache_line == 0) {
+            in.read_ahead(first + index * Lanes);
+        }
+        group[index] = in.template read<T, Lanes>(first + index * Lanes);
+        // Or GCC loads it again for each use, which is slow across two cache lines.
+        if constexpr (Lanes * sizeof(T) >= 32) hide(group[index].lanes);
+    }
+    return group;
+}
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

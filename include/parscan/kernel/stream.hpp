@@ -4,8 +4,8 @@
 
 #include <parscan/kernel/instruction_set.hpp>
 #include <parscan/kernel/pack.hpp>
+#include <parscan/support/cache.hpp>
 #include <parscan/support/compiler.hpp>
-#include <parscan/support/system.hpp>
 #include <parscan/support/tuning.hpp>
 
 #include <cstddef>
@@ -17,8 +17,8 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 // They pay only if the output would not have stayed in the cache anyway.
 inline bool worth_streaming([[maybe_unused]] std::size_t output_bytes) {
 #if defined(PARSCAN_X86_VECTORS)
-    return output_bytes >= tuning::least_streamed_bytes &&
-           output_bytes >= last_level_cache_bytes() / 2 && vector_width() != 0;
+    return output_bytes >= tuning::least_streamed_bytes && output_bytes >= shared_cache_share() &&
+           vector_width() != 0;
 #else
     return false; // AArch64 processors notice a run of whole lines by themselves
 #endif

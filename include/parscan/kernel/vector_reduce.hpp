@@ -5,6 +5,7 @@
 #include <parscan/kernel/arithmetic.hpp>
 #include <parscan/kernel/instruction_set.hpp>
 #include <parscan/kernel/pack.hpp>
+#include <parscan/kernel/source.hpp>
 #include <parscan/support/chunk.hpp>
 #include <parscan/support/compiler.hpp>
 #include <parscan/support/tuning.hpp>
@@ -25,38 +26,32 @@ struct reduce_kernel {
         constexpr std::size_t lanes = lanes_for<Op, T, Bytes>;
         constexpr std::size_t size =
             exact<Op, T> ? 4 * lanes : std::bit_floor(tuning::accumulator_bytes / sizeof(T));
-        std::array<pack<T, lanes>, size / lanes> sums; // NOLINT(*-member-init): set just below
+        registers<T, lanes, size / lanes> sums; // NOLINT(*-member-init): set just below
         PARSCAN_UNROLL
         for (pack<T, lanes>& sum : sums) sum = splat<lanes>(neutral);
         chunk left{0, count};
-        while (left.size() >= size) {
-            PARSCAN_UNROLL
-            for (std::size_t line = 0; line < size; line += tuning::cache_line / sizeof(T)) {
-                in.read_ahead(left.begin + line);
-            }
-            take_in(sums, in, left);
-        }
+        while (left.size() >= size) take_in(sums, in, left);
         return fold(sums, in, left);
     }
 
 private:
     template <class T, std::size_t Lanes, std::size_t Registers, class Source>
-    PARSCAN_INLINE static constexpr void take_in(std::array<pack<T, Lanes>, Registers>& sums,
+    PARSCAN_INLINE static constexpr void take_in(registers<T, Lanes, Registers>& sums,
                                                  const Source& in, chunk& left) {
+        const auto group = read_group<T, Lanes, Registers>(in, left.begin);
         PARSCAN_UNROLL
         for (std::size_t index = 0; index < Registers; ++index) {
-            const auto values = in.template read<T, Lanes>(left.begin + index * Lanes);
-            sums[index] = apply<Op>(sums[index], values);
+            sums[index] = apply<Op>(sums[index], group[index]);
         }
         left.begin += Lanes * Registers;
     }
 
     template <class T, std::size_t Lanes, std::size_t Registers>
-    PARSCAN_INLINE static constexpr auto halve(const std::array<pack<T, Lanes>, Registers>& sums) {
+    PARSCAN_INLINE static constexpr auto halve(const registers<T, Lanes, Registers>& sums) {
         if constexpr (Registers == 1) {
             return std::array{apply<Op>(half<0>(sums[0]), half<1>(sums[0]))};
         } else {
-            std::array<pack<T, Lanes>, Registers / 2> lower; // NOLINT(*-member-init): set below
+            registers<T, Lanes, Registers / 2> lower; // NOLINT(*-member-init): set below
             PARSCAN_UNROLL
             for (std::size_t index = 0; index < Registers / 2; ++index) {
                 lower[index] = apply<Op>(sums[index], sums[Registers / 2 + index]);
@@ -66,7 +61,7 @@ private:
     }
 
     template <class T, std::size_t Lanes, std::size_t Registers, class Source>
-    PARSCAN_INLINE static constexpr T fold(const std::array<pack<T, Lanes>, Registers>& sums,
+    PARSCAN_INLINE static constexpr T fold(const registers<T, Lanes, Registers>& sums,
                                            const Source& in, chunk& left) {
         if constexpr (Lanes * Registers == 1) {
             return sums[0].lanes;

@@ -4,41 +4,48 @@
 
 #include <parscan/kernel/arithmetic.hpp>
 #include <parscan/kernel/instruction_set.hpp>
+#include <parscan/kernel/lanes.hpp>
 #include <parscan/kernel/mode.hpp>
 #include <parscan/kernel/pack.hpp>
 #include <parscan/kernel/register_scan.hpp>
+#include <parscan/kernel/source.hpp>
 #include <parscan/support/chunk.hpp>
 #include <parscan/support/compiler.hpp>
 #include <parscan/support/tuning.hpp>
 
-#include <array>
 #include <bit>
 #include <concepts>
 #include <cstddef>
+#include <optional>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
 struct no_carry {};
 struct no_output {};
 
-// Output i is carry + (running + the scan within i's group), where `running` is the sum of the
-// tile's earlier groups; the new `running` is returned. Elements after the last whole group are
-// groups of one. Only one operation a group waits for the group before.
+// Continues a tile's scan from `running`, joins `carry` on the left of each value written, and
+// returns the new `running`. Elements after the last whole group are groups of one.
 template <builtin Op, mode Mode>
 struct scan_kernel {
     template <std::size_t Bytes, class Source, class Out, class T, class Carry>
     PARSCAN_INLINE static constexpr T run(Source in, std::size_t count, Out out, T running,
                                           Carry carry) {
         constexpr std::size_t lanes = lanes_for<Op, T, Bytes>;
-        constexpr std::size_t group = std::bit_floor(tuning::group_bytes / sizeof(T));
         chunk left{0, count};
-        if constexpr (lanes > 1 || !exact<Op, T>) {
-            running = scan_groups<lanes, group / lanes>(in, left, out, running, carry);
+        if constexpr (!exact<Op, T>) {
+            constexpr std::size_t group = std::bit_floor(tuning::group_bytes / sizeof(T));
+            group_scan<Op, T, lanes, group / lanes> scan(running);
+            scan_groups<lanes, group / lanes>(scan, in, left, out, carry);
+            running = scan.total();
+        } else if constexpr (lanes > 1) {
+            window_scan<Op, T, lanes> scan(running);
+            scan_groups<lanes, 4>(scan, in, left, out, carry);
+            scan_groups<lanes, 1>(scan, in, left, out, carry);
+            running = scan.total();
         }
-        if constexpr (lanes > 1 && exact<Op, T> && sizeof(T) < 8) {
-            running = scan_groups<lanes_in<T, 16>, 1>(in, left, out, running, carry);
-        }
-        return scan_groups<1, 1>(in, left, out, running, carry);
+        window_scan<Op, T, 1> scan(running);
+        scan_groups<1, 1>(scan, in, left, out, carry);
+        return scan.total();
     }
 
 private:
@@ -52,41 +59,33 @@ private:
         }
     }
 
-    template <std::size_t Lanes, std::size_t Registers, class Source, class Out, class T,
+    template <std::size_t Lanes, std::size_t Registers, class Scan, class Source, class Out,
               class Carry>
-    PARSCAN_INLINE static constexpr T scan_groups(const Source& in, chunk& left, Out out, T start,
-                                                  const Carry& carry) {
+    PARSCAN_INLINE static constexpr void scan_groups(Scan& scan, const Source& in, chunk& left,
+                                                     Out out, const Carry& carry) {
+        using T = decltype(scan.total());
         constexpr std::size_t size = Lanes * Registers;
-        if (left.size() < size) return start;
-        pack<T, Lanes> running = splat<Lanes>(start);
-        pack<T, Lanes> previous = carried(carry, running);
+        pack<T, Lanes> previous = carried(carry, scan.last());
         const std::size_t end = left.end - left.size() % size;
         for (std::size_t first = left.begin; first != end; first += size) {
-            if constexpr (size * sizeof(T) >= tuning::cache_line) in.read_ahead(first);
-            std::array<pack<T, Lanes>, Registers> group; // NOLINT(*-member-init): set just below
-            PARSCAN_UNROLL
-            for (std::size_t index = 0; index < Registers; ++index) {
-                group[index] = scan_register<Op>(in.template read<T, Lanes>(first + index * Lanes));
-            }
-            scan_across<Op>(group);
+            auto group = read_group<T, Lanes, Registers>(in, first);
+            scan(group);
             if constexpr (!std::same_as<Out, no_output>) {
                 PARSCAN_UNROLL
                 for (std::size_t index = 0; index < Registers; ++index) {
-                    const pack<T, Lanes> sums = carried(carry, apply<Op>(running, group[index]));
+                    const pack<T, Lanes> sums = carried(carry, group[index]);
                     store(out + first + index * Lanes,
-                          Mode == mode::inclusive ? sums : shift_in(previous, sums));
+                          Mode == mode::inclusive ? sums : shift_in<1>(previous, sums));
                     previous = sums;
                 }
             }
-            running = apply<Op>(running, spread_last(group[Registers - 1]));
         }
         left.begin = end;
-        return first_lane(running);
     }
 };
 
 // Scans `count` values that follow `running` in their tile, and returns the new running sum.
-template <builtin Op, mode Mode, class Source, arithmetic T>
+template <builtin Op, mode Mode, arithmetic T, class Source>
 PARSCAN_INLINE constexpr T scan_piece(Source in, std::size_t count, T* out, T running,
                                       const T* carry) {
     using kernel = scan_kernel<Op, Mode>;
@@ -96,24 +95,21 @@ PARSCAN_INLINE constexpr T scan_piece(Source in, std::size_t count, T* out, T ru
     return dispatch<kernel>(in, count, out, running, no_carry{});
 }
 
-// out[i] = carry + local[i], which finishes a stretch that was scanned without its carry.
-template <builtin Op>
-struct carry_kernel {
-    template <std::size_t Bytes, class T>
-    PARSCAN_INLINE static constexpr void run(T carry, const T* local, std::size_t count, T* out) {
-        constexpr std::size_t lanes = lanes_for<Op, T, Bytes>;
-        const pack<T, lanes> carries = splat<lanes>(carry);
-        std::size_t index = 0;
-        for (; index + 4 * lanes <= count; index += 4 * lanes) {
-            PARSCAN_UNROLL
-            for (std::size_t step = 0; step < 4 * lanes; step += lanes) {
-                store(out + index + step, apply<Op>(carries, load<T, lanes>(local + index + step)));
-            }
-        }
-        for (; index < count; ++index) {
-            store(out + index, apply<Op>(splat<1>(carry), load<T, 1>(local + index)));
-        }
+template <class T>
+inline constexpr std::size_t tile_of = tuning::tile_bytes / sizeof(T);
+
+// Scans up to a tile of an array, and returns its prefix.
+template <builtin Op, mode Mode, arithmetic T, arithmetic Element>
+PARSCAN_INLINE constexpr T scan_tile(const Element* in, std::size_t count, T* out,
+                                     const std::optional<T>& carry) {
+    const array_source<Element> source{in};
+    if (exact<Op, T> || !carry) {
+        return scan_piece<Op, Mode, T>(source, count, out, carry ? *carry : identity<Op, T>(),
+                                       nullptr);
     }
-};
+    const T left = *carry;
+    return arithmetic_operator<Op, T>{}(
+        left, scan_piece<Op, Mode>(source, count, out, identity<Op, T>(), &left));
+}
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

@@ -13,8 +13,10 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 // How much work a job has, and how it is best cut.
 struct workload {
     std::size_t size;       // elements
-    std::size_t grain;      // elements in a chunk, unless the policy says otherwise
+    std::size_t weight;     // bytes of cache that an element takes, or its cost in such bytes
+    std::size_t grain;      // elements in a chunk, unless the policy or the schedule knows better
     std::size_t per_worker; // the fewest elements that pay for a worker
+    bool quick_summary = false; // summarising takes much less time than sweeping
 };
 
 // Jobs are cheap to copy, and each worker uses a copy of its own.
@@ -49,15 +51,16 @@ concept scan_job =
         { work.sweep(part, carry) } -> std::same_as<typename Job::summary>;
     };
 
-// A scan job that can finish one chunk while it summarises the next, keeping up to a default
-// grain of local results in the worker's buffer. Either chunk may be empty. Such a job gives the
-// same values whether or not a chunk is swept.
+// A scan job that can sweep one chunk while it summarises the next. Either may be empty.
 template <class Job>
-concept relay_job =
-    scan_job<Job> && requires(Job& work, chunk part, typename Job::buffer& buffer,
-                              const carry_of<Job>& carry) {
-        { work.relay(part, carry, part, buffer) } -> std::same_as<typename Job::summary>;
-    };
+concept relay_job = scan_job<Job> && requires(Job& work, chunk part, const carry_of<Job>& carry) {
+    { work.relay(part, carry, part) } -> std::same_as<typename Job::summary>;
+};
+
+// A job that rounds, and promises the same bits for any number of workers. That holds if it is cut
+// at its own grain and the totals are folded from the left.
+template <class Job>
+concept fixed_grouping = Job::has_fixed_grouping;
 
 template <reduce_job Job>
 constexpr typename Job::summary prefix_of(Job& work, carry_of<Job> carry,

@@ -30,18 +30,20 @@ public:
             const chunk stretch = left.take(each);
             one.next.store(stretch.begin, std::memory_order_relaxed);
             one.end = stretch.end;
+            one.owner_came.store(false, std::memory_order_relaxed);
         }
     }
 
-    // `from` starts as the worker's number and is advanced here. Empty when all is claimed.
-    chunk claim(std::size_t& from) {
-        for (std::size_t tried = 0; tried < shares_.size(); ++tried) {
-            share& one = shares_[from];
-            if (one.next.load(std::memory_order_relaxed) < one.end) {
-                const std::size_t first = one.next.fetch_add(batch_, std::memory_order_relaxed);
-                if (first < one.end) return chunk{first, one.end}.take(batch_);
-            }
-            from = from + 1 == shares_.size() ? 0 : from + 1;
+    // Empty when nothing is left for this worker.
+    chunk claim(std::size_t worker) {
+        shares_[worker].owner_came.store(true, std::memory_order_relaxed);
+        for (std::size_t step = 0; step < shares_.size(); ++step) {
+            share& one = shares_[(worker + step) % shares_.size()];
+            const bool owned = step != 0 && one.owner_came.load(std::memory_order_relaxed);
+            const std::size_t spared = owned ? tuning::chunks_left_to_owner : 0;
+            if (one.next.load(std::memory_order_relaxed) + spared >= one.end) continue;
+            const std::size_t first = one.next.fetch_add(batch_, std::memory_order_relaxed);
+            if (first < one.end) return chunk{first, one.end}.take(batch_);
         }
         return {};
     }
@@ -50,6 +52,7 @@ private:
     struct alignas(tuning::cache_line) share {
         std::atomic<std::size_t> next{0};
         std::size_t end = 0;
+        std::atomic<bool> owner_came{false}; // and so will see the share through
     };
 
     std::vector<share> shares_;

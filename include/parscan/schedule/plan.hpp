@@ -4,6 +4,7 @@
 
 #include <parscan/policy.hpp>
 #include <parscan/schedule/job.hpp>
+#include <parscan/support/cache.hpp>
 #include <parscan/support/chunk.hpp>
 #include <parscan/support/compiler.hpp>
 
@@ -19,16 +20,16 @@ struct plan {
     std::size_t size;
     std::size_t grain;
     std::size_t workers;
+    std::size_t shortfall = 0; // the first chunk is this much shorter than the grain
+    bool from_memory = false;
 
-    [[nodiscard]] std::size_t chunks() const { return divide_up(size, grain); }
+    [[nodiscard]] std::size_t chunks() const { return divide_up(size + shortfall, grain); }
 
     // Empty past the last chunk.
     [[nodiscard]] chunk operator[](std::size_t index) const {
-        return chunk{smaller(index * grain, size), size}.take(grain);
+        const std::size_t end = (index + 1) * grain - shortfall;
+        return {index == 0 ? 0 : smaller(end - grain, size), smaller(end, size)};
     }
-
-    // Shrinks the grain until the chunks come in whole sets of `count`.
-    void even_out(std::size_t count) { grain = divide_up(size, divide_up(chunks(), count) * count); }
 };
 
 template <execution_policy Policy>
@@ -44,6 +45,27 @@ plan make_plan(const Policy& policy, const workload& load) {
         smaller(divide_up(load.size, grain), fixed ? load.size : load.size / load.per_worker);
     const std::size_t allowed = smaller(policy.thread_limit(), policy.where().concurrency());
     return {load.size, grain, larger(smaller(useful, allowed), 1)};
+}
+
+// Chooses the chunks of a single pass, in multiples of `unit`. Data that fits in the shared cache
+// makes one set of p + 1 chunks, which costs the fewest hand-overs between cores. Other data, and
+// any whose chunks keep something, comes in chunks that stay in a core's own cache.
+inline void size_for_single_pass(plan& parts, const workload& load, std::size_t unit,
+                                 bool keeps_locals) {
+    const std::size_t units = divide_up(load.size, unit);
+    const std::size_t set = parts.workers + 1;
+    const std::size_t in_own_cache = larger(own_cache_share() / load.weight / unit, 1);
+    parts.from_memory = load.size >= shared_cache_share() / load.weight;
+    if (parts.from_memory || (keeps_locals && units > set * in_own_cache)) {
+        parts.grain = divide_up(units, divide_up(units, set * in_own_cache) * set) * unit;
+        return;
+    }
+    // The first chunk takes as long to sweep as the others do to summarise.
+    const std::size_t halves = 2 * parts.workers + (load.quick_summary ? 1 : 2);
+    const std::size_t each = divide_up(2 * units, halves);
+    const std::size_t others = parts.workers * each;
+    parts.grain = each * unit;
+    if (others < units) parts.shortfall = (others + each - units) * unit;
 }
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

@@ -10,20 +10,41 @@
 #include <parscan/schedule/serial.hpp>
 #include <parscan/schedule/single_pass.hpp>
 #include <parscan/schedule/three_phase.hpp>
+#include <parscan/schedule/whole_grains.hpp>
 #include <parscan/support/compiler.hpp>
+#include <parscan/support/tuning.hpp>
 
+#include <cstddef>
+#include <type_traits>
 #include <utility>
+#include <vector>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
+template <backend Backend, scan_job Job>
+carry_of<Job> run_single_pass(Backend where, plan parts, Job work, carry_of<Job> seed) {
+    const workload load = work.load();
+    if constexpr (fixed_grouping<Job>) {
+        size_for_single_pass(parts, load, load.grain, false);
+        std::vector<typename Job::summary> totals(divide_up(load.size, load.grain));
+        whole_grains<Job> grains(std::move(work), totals);
+        single_pass_scan<whole_grains<Job>> pass(parts, grains, {{std::move(seed), {}}});
+        return grains.fold(*pass.run(where)); // NOLINT(bugprone-unchecked-optional-access): seeded
+    } else {
+        const std::size_t unit = divide_up(4 * tuning::cache_line, load.weight);
+        size_for_single_pass(parts, load, unit, !std::is_empty_v<typename Job::local>);
+        return single_pass_scan<Job>(parts, std::move(work), std::move(seed)).run(where);
+    }
+}
+
 template <execution_policy Policy, scan_job Job>
 PARSCAN_NOINLINE carry_of<Job> parallel_scan(const Policy& policy, Job work, carry_of<Job> seed) {
-    plan parts = make_plan(policy, work.load());
+    const plan parts = make_plan(policy, work.load());
     const bool fixed = policy.fixed_grain() != 0;
     if constexpr (names_one_of<Policy, tag::par, tag::single_pass>) {
-        if (!fixed && parts.workers == 1) return serial_scan(work, std::move(seed));
-        if (!fixed && !relay_job<Job>) parts.even_out(parts.workers + 1);
-        return single_pass_scan<Job>(parts, std::move(seed)).run(policy.where(), work);
+        if (fixed) return single_pass_scan<Job>(parts, work, std::move(seed)).run(policy.where());
+        if (parts.workers == 1) return serial_scan(work, std::move(seed));
+        return run_single_pass(policy.where(), parts, std::move(work), std::move(seed));
     } else if constexpr (names_one_of<Policy, tag::three_phase>) {
         return run_three_phases<true>(policy.where(), parts, left_fold{}, work, seed);
     } else {

@@ -20,15 +20,15 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 template <scan_job Job>
 class single_pass_scan {
 public:
-    single_pass_scan(const plan& parts, carry_of<Job> seed)
-        : parts_(parts), chain_(parts.chunks(), std::move(seed), call_) {}
+    single_pass_scan(const plan& parts, Job work, carry_of<Job> seed)
+        : parts_(parts), job_(std::move(work)), chain_(parts.chunks(), std::move(seed), call_) {}
 
     template <backend Backend>
-    carry_of<Job> run(Backend where, const Job& original) {
-        const auto work = [&](std::size_t /*phase*/, std::size_t /*worker*/) {
-            Job mine = original;
+    carry_of<Job> run(Backend where) {
+        const auto work = [this](std::size_t /*phase*/, std::size_t /*worker*/) {
+            Job mine = std::as_const(job_);
             if constexpr (relay_job<Job>) {
-                if (parts_.grain <= mine.load().grain) return relay_chunks(mine);
+                if (parts_.from_memory) return relay_chunks(mine);
             }
             take_chunks(mine);
         };
@@ -39,50 +39,37 @@ public:
 private:
     // Summarising a chunk only to go through it again doubles the work. So in each set of
     // p + 1 chunks the first is swept while the others are summarised, and the last while they
-    // are finished. The index alone decides, as it changes the grouping.
+    // are finished. The index alone decides, as that may change the grouping.
     void take_chunks(Job& work) {
         const std::size_t set = parts_.workers + 1;
         carry_of<Job> carry;
+        typename Job::local local;
         for (std::size_t index = claim(); !parts_[index].empty(); index = claim()) {
             if (index % set == 0 || index % set == set - 1) {
-                if (!sweep(work, index)) return;
-                continue;
+                if (!chain_.look_back(work, index, carry)) return;
+                chain_.publish_prefix(index, work.sweep(parts_[index], carry));
+            } else {
+                auto total = work.summarise(parts_[index], local);
+                const auto* prefix = exchange(work, index, std::move(total), carry);
+                if (prefix == nullptr) return;
+                work.finish(parts_[index], local, carry, *prefix);
             }
-            typename Job::local local;
-            const auto* prefix = exchange(work, index, work.summarise(parts_[index], local), carry);
-            if (prefix == nullptr) return;
-            work.finish(parts_[index], local, carry, *prefix);
         }
     }
 
-    // Writing one chunk overlaps reading the next. A worker that gets the very chunk after its
-    // last has no company for now, and sweeps it.
+    // Memory is kept busiest by writing one chunk while reading the next.
     void relay_chunks(Job& work) {
-        typename Job::buffer buffer;
         carry_of<Job> carry;
-        chunk unfinished;
-        for (std::size_t following = 0;;) {
+        for (chunk done;;) {
             const std::size_t index = claim();
-            const chunk next = parts_[index];
-            const bool straight = index == following || next.empty();
-            auto total = work.relay(unfinished, carry, straight ? chunk{} : next, buffer);
-            if (next.empty()) return;
-            if (straight ? !sweep(work, index) : !exchange(work, index, total, carry)) return;
-            unfinished = straight ? chunk{} : next;
-            following = index + 1;
+            auto total = work.relay(done, carry, parts_[index]);
+            done = parts_[index];
+            if (done.empty() || exchange(work, index, std::move(total), carry) == nullptr) return;
         }
     }
 
     std::size_t claim() {
         return call_.failed() ? parts_.chunks() : next_.fetch_add(1, std::memory_order_relaxed);
-    }
-
-    // False if the call has failed.
-    bool sweep(Job& work, std::size_t index) {
-        carry_of<Job> carry;
-        if (!chain_.look_back(work, index, carry)) return false;
-        chain_.publish_prefix(index, work.sweep(parts_[index], carry));
-        return true;
     }
 
     // Trades a chunk's total for its carry. Returns its prefix, or null if the call has failed.
@@ -95,6 +82,7 @@ private:
 
     alignas(tuning::cache_line) std::atomic<std::size_t> next_{0};
     alignas(tuning::cache_line) plan parts_;
+    Job job_;
     team call_;
     carry_chain<Job> chain_;
 };

@@ -7,7 +7,6 @@
 #include <parscan/support/tuning.hpp>
 
 #include <array>
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
@@ -94,22 +93,16 @@ inline std::size_t usable_cpus() {
     return cpus;
 }
 
-// The size of the largest cache that one core can use.
-inline std::size_t last_level_cache_bytes() {
-    static constinit std::atomic<std::size_t> known{0};
-    std::size_t bytes = known.load(std::memory_order_relaxed);
-    if (bytes != 0) return bytes;
+// The size of the level 2 or level 3 cache that one core can use; zero if unknown. On AMD
+// processors sysconf adds up the caches of all dies, and these files do not.
+inline std::size_t cache_bytes([[maybe_unused]] char level) {
 #if defined(__linux__)
-    // On AMD processors sysconf adds up the caches of all dies; these files do not.
-    for (char level = '2'; level <= '3'; ++level) {
-        const std::string size = read_small_file(
-            std::string("/sys/devices/system/cpu/cpu0/cache/index") + level + "/size");
-        bytes = larger(bytes, std::strtoul(size.c_str(), nullptr, 10) * tuning::kib);
-    }
+    const std::string size =
+        read_small_file(std::string("/sys/devices/system/cpu/cpu0/cache/index") + level + "/size");
+    return std::strtoul(size.c_str(), nullptr, 10) * tuning::kib;
+#else
+    return 0;
 #endif
-    if (bytes == 0) bytes = tuning::default_cache_bytes;
-    known.store(bytes, std::memory_order_relaxed);
-    return bytes;
 }
 
 // Differs in a forked child, which has none of its parent's threads.

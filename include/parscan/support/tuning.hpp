@@ -15,7 +15,7 @@ inline constexpr std::size_t plain_loop_limit = 32;
 inline constexpr std::size_t group_bytes = 64;
 // A reduction keeps this many bytes of independent sums, to hide the latency of addition.
 inline constexpr std::size_t accumulator_bytes = 128;
-// The default chunk of the vector kernels. Its local scan stays in the innermost caches.
+// The default chunk of the vector kernels. Rounding errors build up only within one.
 inline constexpr std::size_t tile_bytes = 32 * kib;
 
 // The rest affect speed alone.
@@ -28,11 +28,14 @@ inline constexpr std::size_t prefetch_limit_bytes = 256 * kib;
 // No output below this size bypasses the cache, however small the cache is.
 inline constexpr std::size_t least_streamed_bytes = 2 * kib * kib;
 // Assumed where the system does not tell.
-inline constexpr std::size_t default_cache_bytes = 16 * kib * kib;
+inline constexpr std::size_t assumed_own_cache_bytes = 512 * kib;
+inline constexpr std::size_t assumed_shared_cache_bytes = 16 * kib * kib;
+// The most that a worker claims at a time of data that comes from memory.
+inline constexpr std::size_t largest_claim_bytes = 512 * kib;
 
 // The least work that pays for handing it to another worker.
 inline constexpr std::size_t scan_bytes_per_worker = 128 * kib;
-inline constexpr std::size_t reduce_bytes_per_worker = 256 * kib;
+inline constexpr std::size_t reduce_bytes_per_worker = 512 * kib;
 inline constexpr std::size_t user_code_bytes_per_worker = 64 * kib;
 
 // Grouping may not depend on timing, so the cost of a user's operator is guessed from its type.
@@ -41,6 +44,8 @@ inline constexpr std::size_t owning_value_bytes = 256;
 
 // A worker's share of a phase is claimed in this many batches, so that others can take some over.
 inline constexpr std::size_t batches_per_share = 16;
+// Its last few chunks are left to it: moving them to another cache takes longer than waiting.
+inline constexpr std::size_t chunks_left_to_owner = 8;
 
 // A wait spins, then yields, then sleeps.
 inline constexpr int spins_before_yielding = 128;
