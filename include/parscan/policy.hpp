@@ -2,6 +2,7 @@
 
 #include <parscan/backend/backend.hpp>
 #include <parscan/backend/thread_pool.hpp>
+#include <parscan/support/compiler.hpp>
 #include <parscan/support/error.hpp>
 
 #include <concepts>
@@ -32,8 +33,8 @@ template <backend Backend>
 struct backend_reference {
     Backend* target;
 
-    [[nodiscard]] std::size_t concurrency() const { return target->concurrency(); }
-    void run(phased_work& work) const { target->run(work); }
+    [[nodiscard]] PARSCAN_INLINE std::size_t concurrency() const { return target->concurrency(); }
+    PARSCAN_INLINE void run(phased_work& work) const { target->run(work); }
 };
 
 } // namespace detail
@@ -61,7 +62,7 @@ public:
     }
 
     // Uses at most `count` workers, the calling thread among them.
-    [[nodiscard]] constexpr policy threads(std::size_t count) const {
+    [[nodiscard]] PARSCAN_INLINE constexpr policy threads(std::size_t count) const {
         if (count == 0) detail::fail<std::invalid_argument>("parscan: threads(n) needs n > 0");
         policy changed = *this;
         changed.threads_ = count;
@@ -69,7 +70,7 @@ public:
     }
 
     // Cuts the input into chunks of `count` elements, however short the input is.
-    [[nodiscard]] constexpr policy grain(std::size_t count) const {
+    [[nodiscard]] PARSCAN_INLINE constexpr policy grain(std::size_t count) const {
         if (count == 0) detail::fail<std::invalid_argument>("parscan: grain(n) needs n > 0");
         policy changed = *this;
         changed.grain_ = count;

@@ -13,15 +13,14 @@
 #include <parscan/policy.hpp>
 #include <parscan/schedule/run.hpp>
 #include <parscan/support/compiler.hpp>
+#include <parscan/support/maybe.hpp>
 
 #include <cstddef>
-#include <optional>
 #include <type_traits>
 #include <utility>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
-// NOLINTBEGIN(bugprone-unchecked-optional-access): a seeded run has a total
 template <class Policy, class Input, class Value, class Op>
 PARSCAN_NOINLINE Value reduce_in_chunks(const Policy& policy, Input in, std::size_t size, Op op,
                                         Value init) {
@@ -32,10 +31,9 @@ PARSCAN_NOINLINE Value reduce_in_chunks(const Policy& policy, Input in, std::siz
         auto held = detail::for_workers<Value>(op);
         generic_reduce_job<Value, Input, decltype(held)> work(std::move(in), size, std::move(held));
         return *detail::run_reduce(policy, std::move(work),
-                                   std::optional<Value>(std::in_place, std::move(init)));
+                                   maybe<Value>(std::move(init)));
     }
 }
-// NOLINTEND(bugprone-unchecked-optional-access)
 
 template <class Policy, class Input, class Last, class Value, class Op>
 PARSCAN_INLINE constexpr Value route_reduce(const Policy& policy, Input in, const Last& last, Op op,

@@ -15,22 +15,22 @@
 #include <parscan/policy.hpp>
 #include <parscan/schedule/run.hpp>
 #include <parscan/support/compiler.hpp>
+#include <parscan/support/maybe.hpp>
 
 #include <concepts>
 #include <cstddef>
-#include <optional>
 #include <type_traits>
 #include <utility>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
 template <mode Mode, class Policy, class Input, class Out, class Value, class Op>
-PARSCAN_NOINLINE std::optional<Value> scan_in_chunks(const Policy& policy, Input in,
+PARSCAN_NOINLINE maybe<Value> scan_in_chunks(const Policy& policy, Input in,
                                                      std::size_t size, Out out, Op op,
-                                                     std::optional<Value> seed) {
+                                                     maybe<Value> seed) {
     if constexpr (has_kernel<Op, Value, typename Input::value>) {
         const bool in_place = detail::overlap_of(in.position(), out, size) == overlap::in_place;
-        plain_scanner<Op::kind, Mode, Value, Input> scanner(std::move(in), size);
+        plain_scanner<Op::kind, Mode, Value, Input> scanner(std::move(in));
         return detail::run_scan(policy, tile_job(std::move(scanner), size, out, in_place), seed);
     } else {
         auto held = detail::for_workers<Value>(op);
@@ -43,7 +43,7 @@ PARSCAN_NOINLINE std::optional<Value> scan_in_chunks(const Policy& policy, Input
 template <mode Mode, class Policy, class Input, class Last, class Out, class Value, class Op>
 PARSCAN_INLINE constexpr scan_end<Out, Value> route_scan(const Policy& policy, Input in,
                                                          const Last& last, Out out, Op op,
-                                                         std::optional<Value> seed) {
+                                                         maybe<Value> seed) {
     using element = typename Input::value;
     constexpr bool vectors = has_kernel<Op, Value, element>;
     if constexpr (divisible<Input, Last> && splittable_output<Out>) {

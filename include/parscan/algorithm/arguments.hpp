@@ -8,9 +8,10 @@
 #include <parscan/kernel/input.hpp>
 #include <parscan/kernel/iterators.hpp>
 #include <parscan/support/compiler.hpp>
+#include <parscan/support/maybe.hpp>
 
 #include <concepts>
-#include <optional>
+#include <functional>
 #include <type_traits>
 #include <utility>
 
@@ -53,7 +54,7 @@ consteval bool check_operator() {
     using reference = typename Input::reference;
     constexpr bool sound = joins<Op, standard_type<Init, Input>, reference>;
     if constexpr (!sound) {
-        constexpr bool swapped = joins<Init, Op, reference>;
+        constexpr bool swapped = joins<std::conditional_t<std::same_as<Init, no_init>, std::plus<>, Init>, Op, reference>;
         static_assert(!swapped,
                       "parscan: init and the operator are in the wrong order (inclusive scans take "
                       "the operator first, the other calls take init first)");
@@ -72,11 +73,11 @@ consteval bool check_output() {
 }
 
 template <class Value, class Init>
-PARSCAN_INLINE constexpr std::optional<Value> seed_from(Init& init) {
+PARSCAN_INLINE constexpr maybe<Value> seed_from(Init& init) {
     if constexpr (std::same_as<Init, no_init>) {
-        return std::nullopt;
+        return {};
     } else {
-        return std::optional<Value>(std::in_place, static_cast<Value>(std::move(init)));
+        return maybe<Value>(static_cast<Value>(std::move(init)));
     }
 }
 

@@ -2,28 +2,42 @@
 
 #include <parscan/backend/backend.hpp>
 #include <parscan/backend/meeting.hpp>
+#include <parscan/support/compiler.hpp>
 #include <parscan/support/error.hpp>
 #include <parscan/support/system.hpp>
 #include <parscan/support/tuning.hpp>
 #include <parscan/support/wait.hpp>
 
 #include <atomic>
-#include <condition_variable>
 #include <cstddef>
 #include <cstdint>
-#include <mutex>
 #include <thread>
 #include <vector>
 
 namespace parscan::detail {
 
+// Files built for different processors share a pool, which runs the code of the one that started it.
+class any_crew {
+public:
+    explicit any_crew(long owner) : process(owner) {}
+    any_crew(const any_crew&) = delete;
+    any_crew& operator=(const any_crew&) = delete;
+    virtual ~any_crew() = default;
+
+    virtual void run(phased_work& work) = 0;
+
+    long process; // in which the threads exist
+};
+
+inline namespace PARSCAN_TARGET {
+
 // The threads of a pool. A caller invites the helpers that are free, starts work at once, and
 // withdraws the invitations that nobody has accepted by the time the work runs out. So a call
 // never waits for a thread to wake, and calls that nest or overlap share whatever is free.
-class crew {
+class crew final : public any_crew {
 public:
     // Makes do with fewer helpers if the system refuses to start some.
-    explicit crew(std::size_t helpers) : helpers_(helpers) {
+    explicit crew(std::size_t helpers) : any_crew(process_id()), helpers_(helpers) {
         const signal_shield shield;
         attempt([this] {
             for (; started_ < helpers_.size(); ++started_) {
@@ -35,7 +49,7 @@ public:
     crew(const crew&) = delete;
     crew& operator=(const crew&) = delete;
 
-    ~crew() {
+    ~crew() override {
         for (std::size_t index = 0; index < started_; ++index) {
             helpers_[index].state.store(status::dismissed);
             wake(helpers_[index]);
@@ -43,9 +57,7 @@ public:
         for (std::size_t index = 0; index < started_; ++index) helpers_[index].thread.join();
     }
 
-    [[nodiscard]] bool survives_in_this_process() const noexcept { return owner_ == process_id(); }
-
-    void run(phased_work& work) {
+    void run(phased_work& work) override {
         meeting call(work);
         const std::size_t reach = reserve(call, work.workers() - 1);
         invite(call, reach);
@@ -62,9 +74,7 @@ private:
         std::atomic<meeting*> call{nullptr}; // set and cleared by the caller that reserves it
         std::size_t worker = 0;              // its number in that call
         std::atomic<status> state{status::idle};
-        std::atomic<bool> asleep{false};
-        std::mutex mutex;
-        std::condition_variable alarm;
+        std::atomic<int> asleep{0};          // the size that has a futex of its own
         std::thread thread;
 
         [[nodiscard]] bool belongs_to(const meeting& to) const {
@@ -119,19 +129,15 @@ private:
     // The waker writes `state` and reads `asleep`; the sleeper does the reverse. All four are
     // sequentially consistent, so at least one side sees the other.
     static void wake(helper& member) {
-        if (!member.asleep.load()) return;
-        {
-            const std::lock_guard lock(member.mutex);
-            member.asleep.store(false);
-        }
-        member.alarm.notify_one();
+        if (member.asleep.load() == 0) return;
+        member.asleep.store(0);
+        member.asleep.notify_one();
     }
 
     static void sleep(helper& self) {
-        std::unique_lock lock(self.mutex);
-        self.asleep.store(true);
-        if (self.state.load() != status::idle) self.asleep.store(false);
-        while (self.asleep.load()) self.alarm.wait(lock);
+        self.asleep.store(1);
+        if (self.state.load() == status::idle) self.asleep.wait(1);
+        self.asleep.store(0);
     }
 
     void serve(std::size_t index) noexcept {
@@ -156,7 +162,7 @@ private:
 
     std::vector<helper> helpers_;
     std::size_t started_ = 0;
-    long owner_ = process_id();
 };
 
+} // namespace PARSCAN_TARGET
 } // namespace parscan::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <parscan/backend/backend.hpp>
+#include <parscan/support/compiler.hpp>
 #include <parscan/support/wait.hpp>
 
 #include <atomic>
@@ -9,7 +10,7 @@
 #include <optional>
 #include <utility>
 
-namespace parscan::detail {
+namespace parscan::detail::inline PARSCAN_TARGET {
 
 // One call on a thread pool. Its workers meet at a barrier between phases, and the barrier's
 // completion step is the serial step.
@@ -58,4 +59,4 @@ private:
     std::optional<std::barrier<serial_step>> barrier_;
 };
 
-} // namespace parscan::detail
+} // namespace parscan::detail::inline PARSCAN_TARGET

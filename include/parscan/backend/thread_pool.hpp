@@ -1,39 +1,13 @@
 #pragma once
 
 #include <parscan/backend/backend.hpp>
-#include <parscan/backend/crew.hpp>
+#include <parscan/backend/pool_state.hpp>
+#include <parscan/support/compiler.hpp>
 #include <parscan/support/error.hpp>
-#include <parscan/support/system.hpp>
 
-#include <atomic>
-#include <charconv>
 #include <cstddef>
-#include <cstdlib>
-#include <memory>
-#include <string_view>
 
 namespace parscan {
-namespace detail {
-
-// More workers than this is a mistake, such as a negative number made unsigned.
-inline constexpr std::size_t most_workers = 65536;
-
-inline std::size_t default_worker_count() {
-    const char* const setting = std::getenv("PARSCAN_NUM_THREADS");
-    if (setting != nullptr && *setting != '\0') {
-        const std::string_view text(setting);
-        std::size_t count = 0;
-        const char* const end = std::from_chars(setting, setting + text.size(), count).ptr;
-        if (*end == '\0' && count >= 1 && count <= most_workers) return count;
-        reject_setting("PARSCAN_NUM_THREADS", setting, "a whole number from 1 to 65536");
-    }
-    return usable_cpus();
-}
-
-} // namespace detail
-
-class thread_pool;
-thread_pool& default_pool() noexcept;
 
 // A persistent set of workers, of which the calling thread is one. The threads start with the first
 // call that needs them and sleep when idle. A pool must outlive the calls that run on it.
@@ -42,7 +16,7 @@ public:
     // As many workers as PARSCAN_NUM_THREADS says, or else as the process has CPUs to use.
     constexpr thread_pool() noexcept = default;
 
-    explicit constexpr thread_pool(std::size_t workers) : workers_(workers) {
+    PARSCAN_INLINE explicit constexpr thread_pool(std::size_t workers) : state_{workers} {
         if (workers == 0 || workers > detail::most_workers) {
             detail::fail<std::invalid_argument>("parscan: a thread_pool takes 1 to 65536 workers");
         }
@@ -50,60 +24,16 @@ public:
 
     thread_pool(const thread_pool&) = delete;
     thread_pool& operator=(const thread_pool&) = delete;
-    ~thread_pool() { stop(); }
+    PARSCAN_INLINE ~thread_pool() { detail::stop_threads(state_); }
 
-    [[nodiscard]] std::size_t concurrency() const {
-        if (workers_.load(std::memory_order_relaxed) == 0) {
-            workers_.store(detail::default_worker_count(), std::memory_order_relaxed);
-        }
-        return workers_.load(std::memory_order_relaxed);
+    [[nodiscard]] PARSCAN_INLINE std::size_t concurrency() const {
+        return detail::worker_count(state_);
     }
 
-    void run(phased_work& work) {
-        const visit counted(callers_);
-        current_crew().run(work);
-    }
+    PARSCAN_INLINE void run(phased_work& work);
 
 private:
-    struct visit {
-        std::atomic<std::size_t>* count;
-
-        explicit visit(std::atomic<std::size_t>& callers) : count(&callers) { ++*count; }
-        visit(const visit&) = delete;
-        visit& operator=(const visit&) = delete;
-        ~visit() { --*count; }
-    };
-
-    // No lock guards the start: a fork could leave it held for ever in the child.
-    detail::crew& current_crew() {
-        detail::crew* current = crew_.load();
-        while (current == nullptr || !current->survives_in_this_process()) {
-            auto fresh = std::make_unique<detail::crew>(concurrency() - 1);
-            if (!crew_.compare_exchange_strong(current, fresh.get())) continue;
-            if (current != nullptr) abandoned_ = current;
-            // Also runs when the library whose code the threads execute is unloaded.
-            if (this == &default_pool()) std::atexit([] { default_pool().stop(); });
-            return *fresh.release();
-        }
-        return *current;
-    }
-
-    // A crew is left alone if its threads were lost in a fork, or if the program is exiting in
-    // the middle of a call. A later call starts a new one.
-    void stop() noexcept {
-        detail::crew* const current = crew_.exchange(nullptr);
-        if (current == nullptr) return;
-        if (current->survives_in_this_process() && callers_.load() == 0) {
-            delete current;
-        } else {
-            abandoned_ = current;
-        }
-    }
-
-    mutable std::atomic<std::size_t> workers_{0};
-    std::atomic<std::size_t> callers_{0};
-    std::atomic<detail::crew*> crew_{nullptr};
-    std::atomic<detail::crew*> abandoned_{nullptr}; // keeps it in reach of leak checkers
+    mutable detail::pool_state state_;
 };
 
 namespace detail {
@@ -127,5 +57,9 @@ inline constinit immortal_pool process_pool;
 
 // The pool that policies run on unless told otherwise.
 inline thread_pool& default_pool() noexcept { return detail::process_pool.pool; }
+
+PARSCAN_INLINE void thread_pool::run(phased_work& work) {
+    detail::run_on_threads(state_, work, this == &default_pool());
+}
 
 } // namespace parscan

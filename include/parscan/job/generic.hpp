@@ -10,11 +10,11 @@
 #include <parscan/schedule/job.hpp>
 #include <parscan/support/chunk.hpp>
 #include <parscan/support/compiler.hpp>
+#include <parscan/support/maybe.hpp>
 #include <parscan/support/tuning.hpp>
 
 #include <concepts>
 #include <cstddef>
-#include <optional>
 #include <type_traits>
 #include <utility>
 
@@ -79,33 +79,31 @@ public:
         if constexpr (!scans_alone) {
             return base::summarise(part, kept);
         } else if constexpr (Mode == mode::inclusive) {
-            return sweep(part, std::nullopt);
+            return sweep(part, {});
         } else {
             return sweep({part.begin + 1, part.end}, static_cast<Value>(*in_.from(part.begin)));
         }
     }
 
-    Value sweep(chunk part, std::optional<Value> carry) {
-        // NOLINTNEXTLINE(bugprone-unchecked-optional-access): there is an element or a carry
+    Value sweep(chunk part, maybe<Value> carry) {
         return *scan(part, std::move(carry));
     }
 
     // The last value is not joined again: at grain 1, the network's own results are the output.
-    void finish(chunk part, nothing& /*kept*/, const std::optional<Value>& carry,
+    void finish(chunk part, nothing& /*kept*/, const maybe<Value>& carry,
                 const Value& prefix) {
         Out last = detail::advanced(out_, part.end - 1);
         if constexpr (scans_alone) {
             if (carry) join_on_left(*carry, part);
             if constexpr (Mode == mode::inclusive) *last = prefix;
         } else {
-            std::optional<Value> before_last = scan({part.begin, part.end - 1}, carry);
-            // NOLINTNEXTLINE(bugprone-unchecked-optional-access): an exclusive scan has a carry
+            maybe<Value> before_last = scan({part.begin, part.end - 1}, carry);
             detail::write(last, Mode == mode::inclusive ? Value(prefix) : std::move(*before_last));
         }
     }
 
 private:
-    std::optional<Value> scan(chunk part, std::optional<Value> carry) {
+    maybe<Value> scan(chunk part, maybe<Value> carry) {
         return detail::scan_loop<Mode>(in_.from(part.begin), in_.stop_at(part.end),
                                        detail::advanced(out_, part.begin), std::move(carry), op_)
             .total;

@@ -5,6 +5,7 @@
 #include <parscan/kernel/mode.hpp>
 #include <parscan/kernel/reader.hpp>
 #include <parscan/kernel/staging.hpp>
+#include <parscan/kernel/stream.hpp>
 #include <parscan/kernel/vector_reduce.hpp>
 #include <parscan/kernel/vector_scan.hpp>
 #include <parscan/support/chunk.hpp>
@@ -28,26 +29,26 @@ public:
     static constexpr bool quick_skim = direct && exact<Op, T>;
     static constexpr bool ends_with_prefix = Mode == mode::inclusive && !exact<Op, T>;
 
-    plain_scanner(Input in, std::size_t size) : in_(std::move(in), size) {}
+    explicit plain_scanner(Input in) : in_(std::move(in)) {}
 
     static T start() { return identity<Op, T>(); }
     static T join(T left, T right) { return arithmetic_operator<Op, T>{}(left, right); }
 
     // A floating total has to be the very value that the scan ends on.
-    void skim(chunk piece, T& running) {
+    void skim(piece part, T& running) {
         staging staged;
-        const auto source = in_.source(piece, staged.values);
+        const auto source = in_.source(part, staged.values);
         if constexpr (exact<Op, T>) {
-            running = join(running, dispatch<reduce_kernel<Op>>(source, piece.size(), start()));
+            running = join(running, dispatch<reduce_kernel<Op>>(source, part.size(), start()));
         } else {
-            running = dispatch<scan_kernel<Op, mode::inclusive>>(source, piece.size(), no_output{},
+            running = dispatch<scan_kernel<Op, mode::inclusive>>(source, part.size(), no_output{},
                                                                  running, no_carry{});
         }
     }
 
-    PARSCAN_INLINE void scan(chunk piece, T& running, const T* carry, T* out) {
+    PARSCAN_INLINE void scan(piece part, T& running, const T* carry, array_sink<T> out) {
         staging staged;
-        running = scan_piece<Op, Mode>(in_.source(piece, staged.values), piece.size(), out, running,
+        running = scan_piece<Op, Mode>(in_.source(part, staged.values), part.size(), out, running,
                                        carry);
     }
 

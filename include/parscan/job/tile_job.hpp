@@ -1,15 +1,16 @@
 #pragma once
 
 #include <parscan/kernel/iterators.hpp>
+#include <parscan/kernel/reader.hpp>
 #include <parscan/kernel/stream.hpp>
 #include <parscan/kernel/writer.hpp>
 #include <parscan/schedule/job.hpp>
 #include <parscan/support/chunk.hpp>
 #include <parscan/support/compiler.hpp>
+#include <parscan/support/maybe.hpp>
 #include <parscan/support/tuning.hpp>
 
 #include <cstddef>
-#include <optional>
 #include <utility>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
@@ -44,25 +45,21 @@ public:
     summary summarise(chunk part, local& /*kept*/) {
         summary running = scanner_.start();
         while (!part.empty()) {
-            scanner_.skim(part.take(Scanner::direct ? part.size() : output::piece), running);
+            scanner_.skim({part.take(Scanner::direct ? size_ : output::capacity), ahead()}, running);
         }
         return running;
     }
 
-    PARSCAN_INLINE summary sweep(chunk part, const std::optional<summary>& carry) {
+    summary sweep(chunk part, const maybe<summary>& carry) {
         const summary* const apart = kept_apart(carry);
         summary running = start_from(carry);
-        if constexpr (Scanner::direct && output::to_array) {
-            if (!stores_.streaming()) {
-                scanner_.scan(part, running, apart, out_ + part.begin);
-                part = {};
-            }
-        }
-        if (!part.empty()) running = scan_in_pieces(part, running, apart);
+        output out(detail::advanced(out_, part.begin), stores_.streaming());
+        const std::size_t most = Scanner::direct && !out.buffered() ? size_ : output::capacity;
+        while (!part.empty()) scan({part.take(most), ahead()}, running, apart, out);
         return apart != nullptr ? join(*apart, running) : running;
     }
 
-    void finish(chunk part, local& /*kept*/, const std::optional<summary>& carry,
+    void finish(chunk part, local& /*kept*/, const maybe<summary>& carry,
                 [[maybe_unused]] const summary& prefix) {
         sweep(part, carry);
         if constexpr (Scanner::ends_with_prefix) {
@@ -72,39 +69,38 @@ public:
         }
     }
 
-    summary relay(chunk done, const std::optional<summary>& carry, chunk next)
+    summary relay(chunk done, const maybe<summary>& carry, chunk next)
         requires Scanner::direct
     {
         output out(detail::advanced(out_, done.begin), stores_.streaming());
         summary running = start_from(carry);
         summary total = scanner_.start();
+        // The stores are spread among the prefetches of `next`, so skimming it finds it in cache.
+        const std::size_t lead = (next.empty() ? 0 : next.begin - done.begin) + ahead();
         while (!done.empty() || !next.empty()) {
-            if (!next.empty()) scanner_.skim(next.take(output::piece), total);
-            if (!done.empty()) scan_piece(done, running, kept_apart(carry), out);
+            if (!done.empty()) {
+                scan({done.take(output::capacity), lead}, running, kept_apart(carry), out);
+            }
+            if (!next.empty()) scanner_.skim({next.take(output::capacity), ahead()}, total);
         }
         return total;
     }
 
 private:
     // Where grouping cannot show, a scan simply starts from the carry.
-    summary start_from(const std::optional<summary>& carry) {
+    summary start_from(const maybe<summary>& carry) {
         return carry && Scanner::exact_carry ? *carry : scanner_.start();
     }
 
-    static const summary* kept_apart(const std::optional<summary>& carry) {
+    static const summary* kept_apart(const maybe<summary>& carry) {
         return carry && !Scanner::exact_carry ? &*carry : nullptr;
     }
 
-    void scan_piece(chunk& part, summary& running, const summary* carry, output& out) {
-        const chunk piece = part.take(output::piece);
-        scanner_.scan(piece, running, carry, out.place());
-        out.commit(piece.size());
-    }
+    [[nodiscard]] std::size_t ahead() const { return prefetch_distance<value>(size_); }
 
-    PARSCAN_NOINLINE summary scan_in_pieces(chunk part, summary running, const summary* carry) {
-        output out(detail::advanced(out_, part.begin), stores_.streaming());
-        while (!part.empty()) scan_piece(part, running, carry, out);
-        return running;
+    void scan(piece part, summary& running, const summary* carry, output& out) {
+        scanner_.scan(part, running, carry, out.place());
+        out.commit(part.size());
     }
 
     Scanner scanner_;

@@ -22,7 +22,7 @@ public:
     using summary = T;
     using local = nothing;
 
-    vector_reduce_job(Input in, std::size_t size) : in_(std::move(in), size), size_(size) {}
+    vector_reduce_job(Input in, std::size_t size) : in_(std::move(in)), size_(size) {}
 
     [[nodiscard]] workload load() const {
         constexpr std::size_t bytes =
@@ -44,7 +44,7 @@ private:
 
     PARSCAN_INLINE T reduce_tile(chunk part) {
         scratch<T, tuning::tile_bytes, !direct> staged;
-        return dispatch<reduce_kernel<Op>>(in_.source(part, staged.values), part.size(),
+        return dispatch<reduce_kernel<Op>>(in_.source({part, prefetch_distance<T>(size_)}, staged.values), part.size(),
                                            identity<Op, T>());
     }
 

@@ -90,9 +90,11 @@ PARSCAN_INLINE constexpr T identity() {
     } else if constexpr (Op == builtin::bit_and) {
         return static_cast<T>(-1);
     } else if constexpr (Op == builtin::minimum) {
-        return limits::has_infinity ? limits::infinity() : (limits::max)();
+        constexpr T highest = limits::has_infinity ? limits::infinity() : (limits::max)();
+        return highest;
     } else if constexpr (Op == builtin::maximum) {
-        return limits::has_infinity ? static_cast<T>(-limits::infinity()) : limits::lowest();
+        constexpr T lowest = limits::has_infinity ? T(-limits::infinity()) : limits::lowest();
+        return lowest;
     } else {
         return T{0};
     }
@@ -163,8 +165,9 @@ struct arithmetic_operator {
     static constexpr builtin kind = Op;
     using operand = T;
 
-    template <arithmetic Left, arithmetic Right>
-    PARSCAN_INLINE constexpr T operator()(Left left, Right right) const {
+    // An operand may be a proxy for a number.
+    template <class Left, class Right>
+    PARSCAN_INLINE constexpr T operator()(Left&& left, Right&& right) const {
         const pack<T, 1> a{static_cast<T>(left)};
         const pack<T, 1> b{static_cast<T>(right)};
         if constexpr (Op == builtin::plus) return apply<Op>(unfused(a), unfused(b)).lanes;

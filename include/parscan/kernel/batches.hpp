@@ -14,10 +14,10 @@
 #include <parscan/kernel/vector_reduce.hpp>
 #include <parscan/kernel/vector_scan.hpp>
 #include <parscan/support/compiler.hpp>
+#include <parscan/support/maybe.hpp>
 #include <parscan/support/tuning.hpp>
 
 #include <cstddef>
-#include <optional>
 #include <utility>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
@@ -43,7 +43,7 @@ struct batch : scratch<T, tuning::tile_bytes> {
 
 template <builtin Op, mode Mode, arithmetic T, class Input, class Last, class Out>
 PARSCAN_NOINLINE constexpr scan_end<Out, T> scan_in_batches(Input in, const Last& last, Out out,
-                                                            std::optional<T> carry) {
+                                                            maybe<T> carry) {
     const arithmetic_operator<Op, T> op;
     batch<T> tile;
     tile.refill(in, last);

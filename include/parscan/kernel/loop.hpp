@@ -6,9 +6,9 @@
 #include <parscan/kernel/iterators.hpp>
 #include <parscan/kernel/mode.hpp>
 #include <parscan/support/compiler.hpp>
+#include <parscan/support/maybe.hpp>
 
 #include <concepts>
-#include <optional>
 #include <utility>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
@@ -16,7 +16,7 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 template <class Out, class Value>
 struct scan_end {
     Out out;
-    std::optional<Value> total; // empty only for no elements and no start
+    maybe<Value> total; // empty only for no elements and no start
 };
 
 template <class Input, class Last, class Value, class Op>
@@ -60,17 +60,17 @@ PARSCAN_INLINE constexpr Value scan_from(Input& in, const Last& last, Out& out, 
 // Without a start, the first element is one.
 template <mode Mode, class Input, class Last, class Out, class Value, class Op>
 PARSCAN_INLINE constexpr scan_end<Out, Value> scan_loop(Input in, const Last& last, Out out,
-                                                        std::optional<Value> start, Op& op) {
+                                                        maybe<Value> start, Op& op) {
     if (!(in.position() != last)) return {std::move(out), std::move(start)};
     if constexpr (Mode == mode::inclusive) {
-        const bool seeded = start.has_value();
-        if constexpr (std::constructible_from<Value, typename Input::reference>) {
-            if (!seeded) start.emplace(static_cast<Value>(*in));
+        if (start) {
+            *start = detail::joined(op, *start, *in);
+        } else if constexpr (std::constructible_from<Value, typename Input::reference>) {
+            start = static_cast<Value>(*in);
         }
-        if (seeded) *start = detail::joined(op, *start, *in);
         ++in;
     }
-    Value running = std::move(*start); // NOLINT(bugprone-unchecked-optional-access): set by now
+    Value running = std::move(*start);
     if constexpr (Mode == mode::exclusive) {
         running = detail::scan_from<Mode>(in, last, out, std::move(running), op);
     } else if constexpr (writable<Out, Value&>) {
@@ -81,7 +81,7 @@ PARSCAN_INLINE constexpr scan_end<Out, Value> scan_loop(Input in, const Last& la
         // A value that can only be moved out is written once its successor has been made.
         detail::write(out, detail::scan_from<mode::exclusive>(in, last, out, std::move(running), op));
         ++out;
-        return {std::move(out), std::nullopt};
+        return {std::move(out), {}};
     }
     return {std::move(out), std::move(running)};
 }

@@ -14,6 +14,16 @@
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
+// Elements to read now, and how many places further on are those to prefetch meanwhile.
+struct piece : chunk {
+    std::size_t ahead = 0;
+};
+
+template <class T>
+constexpr std::size_t prefetch_distance(std::size_t size) {
+    return size < tuning::prefetch_limit_bytes / sizeof(T) ? 0 : tuning::prefetch_bytes / sizeof(T);
+}
+
 template <class Input>
 inline constexpr bool is_array = false;
 template <arithmetic Element>
@@ -33,12 +43,9 @@ public:
     // Whether the kernels read the user's memory themselves, and need no scratch buffer.
     static constexpr bool direct = is_array<Input> || is_product<Input>;
 
-    reader(Input in, std::size_t size)
-        : in_(std::move(in)),
-          prefetch_bytes_(size * sizeof(T) < tuning::prefetch_limit_bytes ? 0
-                                                                          : tuning::prefetch_bytes) {}
+    explicit reader(Input in) : in_(std::move(in)) {}
 
-    PARSCAN_INLINE auto source(chunk stretch, [[maybe_unused]] T* scratch) {
+    PARSCAN_INLINE auto source(piece stretch, [[maybe_unused]] T* scratch) {
         if constexpr (is_array<Input>) {
             return array<0>(stretch);
         } else if constexpr (is_product<Input>) {
@@ -51,9 +58,9 @@ public:
 
 private:
     template <std::size_t Which>
-    [[nodiscard]] PARSCAN_INLINE auto array(chunk stretch) const {
+    [[nodiscard]] PARSCAN_INLINE auto array(piece stretch) const {
         const auto* const data = in_.template position<Which>() + stretch.begin;
-        return array_source<std::remove_cvref_t<decltype(*data)>>{data, prefetch_bytes_};
+        return array_source<std::remove_cvref_t<decltype(*data)>>{data, stretch.ahead * sizeof *data};
     }
 
     template <class Product, class Left, class Right>
@@ -63,7 +70,6 @@ private:
     }
 
     Input in_;
-    std::size_t prefetch_bytes_;
 };
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

@@ -9,8 +9,6 @@
 #include <parscan/support/tuning.hpp>
 
 #include <cstddef>
-#include <cstdint>
-#include <cstring>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
@@ -24,41 +22,64 @@ inline bool worth_streaming([[maybe_unused]] std::size_t output_bytes) {
 #endif
 }
 
-// Copies whole cache lines to an aligned address.
+// What a streamed store must be aligned to. It is all that std::vector guarantees, and the
+// processor gathers such stores into whole lines.
+inline constexpr std::size_t stream_alignment = 16;
+
+// An ordinary store for anything narrower than that.
+template <class T, std::size_t Lanes>
+PARSCAN_INLINE constexpr void stream(T* to, const pack<T, Lanes>& x) {
+#if defined(PARSCAN_X86_VECTORS)
+    if constexpr (Lanes > 1 && sizeof x > stream_alignment) {
+        stream(to, half<0>(x));
+        stream(to + Lanes / 2, half<1>(x));
+        return;
+    } else if constexpr (Lanes > 1 && sizeof x == stream_alignment) {
+        using words [[gnu::vector_size(stream_alignment), gnu::may_alias]] = long long;
+#if defined(__clang__)
+        __builtin_nontemporal_store(bits_as<long long>(x).lanes, reinterpret_cast<words*>(to));
+#else
+        __builtin_ia32_movntdq(reinterpret_cast<words*>(to), bits_as<long long>(x).lanes);
+#endif
+        return;
+    }
+#endif
+    store(to, x);
+}
+
+// Where the vector kernels write.
+template <class T>
+struct array_sink {
+    T* data;
+    bool streamed = false;
+
+    template <std::size_t Lanes, std::size_t Registers>
+    PARSCAN_INLINE constexpr void write(std::size_t first,
+                                        const registers<T, Lanes, Registers>& group) const {
+        if (Lanes > 1 && streamed) [[unlikely]] {
+            PARSCAN_UNROLL
+            for (std::size_t index = 0; index < Registers; ++index) {
+                stream(data + first + index * Lanes, group[index]);
+            }
+        } else {
+            PARSCAN_UNROLL
+            for (std::size_t index = 0; index < Registers; ++index) {
+                store(data + first + index * Lanes, group[index]);
+            }
+        }
+    }
+};
+
+// Streams a whole number of cache lines to an aligned address.
 struct stream_kernel {
     template <std::size_t Bytes>
     PARSCAN_INLINE static void run(const unsigned char* from, std::size_t bytes,
                                    unsigned char* to) {
-#if defined(PARSCAN_X86_VECTORS)
-        if constexpr (Bytes != 0) {
-            for (std::size_t line = 0; line < bytes; line += tuning::cache_line) {
-                PARSCAN_UNROLL
-                for (std::size_t part = 0; part < tuning::cache_line; part += Bytes) {
-                    stream(to + line + part, load<unsigned char, Bytes>(from + line + part).lanes);
-                }
-            }
-            return;
+        constexpr std::size_t lanes = Bytes == 0 ? 1 : Bytes;
+        for (std::size_t index = 0; index < bytes; index += lanes) {
+            stream(to + index, load<unsigned char, lanes>(from + index));
         }
-#endif
-        std::memcpy(to, from, bytes);
     }
-
-private:
-#if defined(PARSCAN_X86_VECTORS)
-    template <class Vector>
-    PARSCAN_INLINE static void stream(unsigned char* to, const Vector& values) {
-        auto* const line = reinterpret_cast<Vector*>(to);
-#if defined(__clang__)
-        __builtin_nontemporal_store(values, line);
-#else
-        if constexpr (sizeof(Vector) == 16) {
-            asm("%vmovntdq {%1, %0|%0, %1}" : "=m"(*line) : "x"(values));
-        } else {
-            asm("vmovntdq {%1, %0|%0, %1}" : "=m"(*line) : "v"(values));
-        }
-#endif
-    }
-#endif
 };
 
 // Streamed stores are not ordered by releasing an atomic. A worker holds one of these while it

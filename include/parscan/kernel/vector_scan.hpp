@@ -9,14 +9,15 @@
 #include <parscan/kernel/pack.hpp>
 #include <parscan/kernel/register_scan.hpp>
 #include <parscan/kernel/source.hpp>
+#include <parscan/kernel/stream.hpp>
 #include <parscan/support/chunk.hpp>
 #include <parscan/support/compiler.hpp>
+#include <parscan/support/maybe.hpp>
 #include <parscan/support/tuning.hpp>
 
 #include <bit>
 #include <concepts>
 #include <cstddef>
-#include <optional>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
@@ -72,12 +73,12 @@ private:
             scan(group);
             if constexpr (!std::same_as<Out, no_output>) {
                 PARSCAN_UNROLL
-                for (std::size_t index = 0; index < Registers; ++index) {
-                    const pack<T, Lanes> sums = carried(carry, group[index]);
-                    store(out + first + index * Lanes,
-                          Mode == mode::inclusive ? sums : shift_in<1>(previous, sums));
+                for (pack<T, Lanes>& values : group) {
+                    const pack<T, Lanes> sums = carried(carry, values);
+                    values = Mode == mode::inclusive ? sums : shift_in<1>(previous, sums);
                     previous = sums;
                 }
+                out.write(first, group);
             }
         }
         left.begin = end;
@@ -86,7 +87,7 @@ private:
 
 // Scans `count` values that follow `running` in their tile, and returns the new running sum.
 template <builtin Op, mode Mode, arithmetic T, class Source>
-PARSCAN_INLINE constexpr T scan_piece(Source in, std::size_t count, T* out, T running,
+PARSCAN_INLINE constexpr T scan_piece(Source in, std::size_t count, array_sink<T> out, T running,
                                       const T* carry) {
     using kernel = scan_kernel<Op, Mode>;
     if constexpr (!exact<Op, T>) {
@@ -101,15 +102,15 @@ inline constexpr std::size_t tile_of = tuning::tile_bytes / sizeof(T);
 // Scans up to a tile of an array, and returns its prefix.
 template <builtin Op, mode Mode, arithmetic T, arithmetic Element>
 PARSCAN_INLINE constexpr T scan_tile(const Element* in, std::size_t count, T* out,
-                                     const std::optional<T>& carry) {
+                                     const maybe<T>& carry) {
     const array_source<Element> source{in};
     if (exact<Op, T> || !carry) {
-        return scan_piece<Op, Mode, T>(source, count, out, carry ? *carry : identity<Op, T>(),
+        return scan_piece<Op, Mode, T>(source, count, array_sink<T>{out}, carry ? *carry : identity<Op, T>(),
                                        nullptr);
     }
     const T left = *carry;
     return arithmetic_operator<Op, T>{}(
-        left, scan_piece<Op, Mode>(source, count, out, identity<Op, T>(), &left));
+        left, scan_piece<Op, Mode>(source, count, array_sink<T>{out}, identity<Op, T>(), &left));
 }
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

@@ -18,14 +18,19 @@
 namespace parscan::detail::inline PARSCAN_TARGET {
 
 // Takes a kernel's results to the output, a piece at a time: `place()` says where to put the next
-// piece, and `commit(count)` sends it on. An array of `T` is written directly, unless streamed.
+// piece, and `commit(count)` sends it on. An array of `T` is written directly, unless it is to be
+// streamed and is not aligned for that.
 template <class T, class Out>
 class writer {
 public:
     static constexpr bool to_array = std::same_as<Out, T*>;
-    static constexpr std::size_t piece = tuning::piece_bytes / sizeof(T);
+    static constexpr std::size_t capacity = tuning::piece_bytes / sizeof(T);
 
-    writer(Out out, bool streaming) : out_(std::move(out)), streaming_(to_array && streaming) {}
+    writer(Out out, bool streaming) : out_(std::move(out)), streaming_(streaming) {
+        if constexpr (to_array) {
+            buffered_ = streaming && reinterpret_cast<std::uintptr_t>(out_) % stream_alignment != 0;
+        }
+    }
     writer(const writer&) = delete;
     writer& operator=(const writer&) = delete;
 
@@ -35,18 +40,20 @@ public:
         }
     }
 
-    PARSCAN_INLINE T* place() {
+    [[nodiscard]] bool buffered() const { return buffered_; }
+
+    PARSCAN_INLINE array_sink<T> place() {
         if constexpr (to_array) {
-            if (!streaming_) return out_;
+            if (!buffered_) return {out_, streaming_};
         }
-        return buffer();
+        return {buffer()};
     }
 
     PARSCAN_INLINE void commit(std::size_t count) {
         if constexpr (!to_array) {
             drain_buffer(buffer(), count, out_);
-        } else if (streaming_) {
-            stream(count * sizeof(T));
+        } else if (buffered_) {
+            stream_lines(count * sizeof(T));
         }
         out_ = detail::advanced(out_, count);
     }
@@ -59,7 +66,7 @@ private:
 
     // Only whole lines are streamed. The bytes after the last are held back, just ahead of the
     // buffer, until the next piece completes their line.
-    void stream(std::size_t fresh) {
+    void stream_lines(std::size_t fresh) {
         const unsigned char* from = bytes(buffer()) - held_;
         unsigned char* to = bytes(out_) - held_;
         std::size_t left = held_ + fresh;
@@ -79,6 +86,7 @@ private:
 
     Out out_;
     bool streaming_;
+    bool buffered_ = true;
     std::size_t held_ = 0;
     scratch<T, line + tuning::piece_bytes> storage_;
 };

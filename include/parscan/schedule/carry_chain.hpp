@@ -34,9 +34,9 @@ public:
     }
 
     const summary& publish_prefix(std::size_t index, summary prefix) {
-        const summary& kept = links_[index + 1].prefix.emplace(std::move(prefix));
+        links_[index + 1].prefix = std::move(prefix);
         links_[index + 1].known.store(stage::prefix, std::memory_order_release);
-        return kept;
+        return *links_[index + 1].prefix;
     }
 
     // Sets `carry` for the chunk; false if the call has failed instead. The totals after the
@@ -49,7 +49,6 @@ public:
         }
         carry = links_[nearest].prefix;
         while (nearest < index) {
-            // NOLINTNEXTLINE(bugprone-unchecked-optional-access): its stage says so
             carry = prefix_of(work, std::move(carry), *links_[++nearest].total);
         }
         return true;

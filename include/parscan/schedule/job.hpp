@@ -2,10 +2,10 @@
 
 #include <parscan/support/chunk.hpp>
 #include <parscan/support/compiler.hpp>
+#include <parscan/support/maybe.hpp>
 
 #include <concepts>
 #include <cstddef>
-#include <optional>
 #include <utility>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
@@ -38,7 +38,7 @@ concept reduce_job = job<Job> && requires(Job& work, chunk part, typename Job::l
 
 // The joined summaries of all that comes before a chunk; empty if nothing does.
 template <class Job>
-using carry_of = std::optional<typename Job::summary>;
+using carry_of = maybe<typename Job::summary>;
 
 // A job whose chunks need a carry. A chunk is either summarised and later finished, given its
 // carry and its prefix (the carry joined with its summary), or swept, which does both at once and

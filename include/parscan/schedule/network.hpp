@@ -89,7 +89,6 @@ private:
                           const totals_of<Job>& copies, totals_of<Job>& totals) {
         const totals_of<Job>& sources = joins.changes_its_sources() ? copies : totals;
         joins.for_joins(numbers, [&](std::size_t source, std::size_t target) {
-            // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the upsweep has set them
             *totals[target] = work.join(*sources[source], std::move(*totals[target]));
         });
     }

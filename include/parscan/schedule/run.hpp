@@ -17,7 +17,6 @@
 #include <cstddef>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
@@ -26,10 +25,10 @@ carry_of<Job> run_single_pass(Backend where, plan parts, Job work, carry_of<Job>
     const workload load = work.load();
     if constexpr (fixed_grouping<Job>) {
         size_for_single_pass(parts, load, load.grain, false);
-        std::vector<typename Job::summary> totals(divide_up(load.size, load.grain));
+        totals_of<Job> totals(divide_up(load.size, load.grain));
         whole_grains<Job> grains(std::move(work), totals);
-        single_pass_scan<whole_grains<Job>> pass(parts, grains, {{std::move(seed), {}}});
-        return grains.fold(*pass.run(where)); // NOLINT(bugprone-unchecked-optional-access): seeded
+        single_pass_scan<whole_grains<Job>> pass(parts, grains, typename whole_grains<Job>::summary{std::move(seed), {}});
+        return grains.fold(*pass.run(where));
     } else {
         const std::size_t unit = divide_up(4 * tuning::cache_line, load.weight);
         size_for_single_pass(parts, load, unit, !std::is_empty_v<typename Job::local>);

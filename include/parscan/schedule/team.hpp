@@ -9,7 +9,6 @@
 #include <concepts>
 #include <cstddef>
 #include <exception>
-#include <thread>
 #include <utility>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
@@ -35,6 +34,7 @@ public:
                 guarded.work(phase, 0);
             }
         }
+        if (const int raised = raised_.load(); raised != 0) std::feraiseexcept(raised);
         if (error_) std::rethrow_exception(error_);
     }
 
@@ -63,19 +63,21 @@ private:
     template <std::invocable Action>
     void guard(Action action) noexcept {
         if (failed()) return;
-        const bool guest = std::this_thread::get_id() != caller_;
+        // Even the calling thread needs this: a oneTBB arena imposes an environment of its own.
         std::fenv_t own;
-        if (guest) {
-            std::fegetenv(&own);
-            std::fesetenv(&environment_);
-        }
+        std::fegetenv(&own);
+        std::fesetenv(&environment_);
+        const int flags_before = std::fetestexcept(FE_ALL_EXCEPT);
         std::exception_ptr error = attempt(action);
         if (error && !failed_.exchange(true, std::memory_order_relaxed)) error_ = std::move(error);
-        if (guest) std::fesetenv(&own);
+        if (const int raised = std::fetestexcept(FE_ALL_EXCEPT) & ~flags_before; raised != 0) {
+            raised_.fetch_or(raised, std::memory_order_relaxed);
+        }
+        std::fesetenv(&own);
     }
 
-    std::thread::id caller_ = std::this_thread::get_id();
     std::fenv_t environment_;
+    std::atomic<int> raised_{0}; // floating-point flags, for the caller to find
     std::atomic<bool> failed_{false};
     std::exception_ptr error_;
 };

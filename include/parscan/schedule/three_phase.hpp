@@ -16,7 +16,6 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 template <reduce_job Job>
 using totals_of = std::vector<carry_of<Job>>;
 
-// NOLINTBEGIN(bugprone-unchecked-optional-access)
 
 // The plainest aggregate: one thread scans the totals from left to right.
 struct left_fold {
@@ -59,6 +58,5 @@ carry_of<Job> run_three_phases(Backend where, const plan& parts, Aggregate aggre
     return std::move(totals.back());
 }
 
-// NOLINTEND(bugprone-unchecked-optional-access)
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

@@ -3,9 +3,9 @@
 #include <parscan/schedule/job.hpp>
 #include <parscan/support/chunk.hpp>
 #include <parscan/support/compiler.hpp>
+#include <parscan/support/maybe.hpp>
 
 #include <cstddef>
-#include <optional>
 #include <span>
 #include <utility>
 
@@ -25,7 +25,7 @@ public:
     };
 
     // `totals` has a place for each grain.
-    whole_grains(Job work, std::span<typename Job::summary> totals)
+    whole_grains(Job work, std::span<carry_of<Job>> totals)
         : job_(std::move(work)), grain_(job_.load().grain), totals_(totals) {}
 
     [[nodiscard]] workload load() const { return job_.load(); }
@@ -43,22 +43,22 @@ public:
         return {fold(fold(prefix), total.pending), {}};
     }
 
-    summary sweep(chunk part, const std::optional<summary>& carry) {
-        carry_of<Job> running = fold(carry.value_or(summary{}));
+    summary sweep(chunk part, const maybe<summary>& carry) {
+        carry_of<Job> running = carry ? fold(*carry) : carry_of<Job>{};
         while (!part.empty()) running = job_.sweep(part.take(grain_), running);
         return {running, {}};
     }
 
-    void finish(chunk part, local& /*kept*/, const std::optional<summary>& carry,
+    void finish(chunk part, local& /*kept*/, const maybe<summary>& carry,
                 const summary& /*prefix*/) {
         sweep(part, carry);
     }
 
-    summary relay(chunk done, const std::optional<summary>& carry, chunk next)
+    summary relay(chunk done, const maybe<summary>& carry, chunk next)
         requires relay_job<Job>
     {
         const summary grains = pending(next);
-        carry_of<Job> running = fold(carry.value_or(summary{}));
+        carry_of<Job> running = carry ? fold(*carry) : carry_of<Job>{};
         for (std::size_t index = grains.pending.begin; !done.empty() || !next.empty(); ++index) {
             const chunk written = done.take(grain_);
             const chunk read = next.take(grain_);
@@ -78,14 +78,14 @@ private:
 
     carry_of<Job> fold(carry_of<Job> carry, chunk grains) {
         for (std::size_t index = grains.begin; index < grains.end; ++index) {
-            carry = prefix_of(job_, std::move(carry), totals_[index]);
+            carry = prefix_of(job_, std::move(carry), *totals_[index]);
         }
         return carry;
     }
 
     Job job_;
     std::size_t grain_;
-    std::span<typename Job::summary> totals_;
+    std::span<carry_of<Job>> totals_;
 };
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

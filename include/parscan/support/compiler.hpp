@@ -21,6 +21,7 @@
 
 // The linker keeps one copy of each inline function. Were that the copy from a file built with
 // -mavx512f, it would run on processors without AVX-512, so each level has its own namespace.
+// Types that users pass between files are outside it, and their members are always inlined.
 #if defined(__AVX512VL__)
 #define PARSCAN_TARGET for_avx512vl
 #elif defined(__AVX512F__)

@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.25)
+
+file(STRINGS include/parscan/version.hpp version_lines REGEX "^#define PARSCAN_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version_parts "${version_lines}")
+list(JOIN version_parts "." version)
+
+project(parscan VERSION ${version} DESCRIPTION "Parallel scans and reductions" LANGUAGES CXX)
+
+option(PARSCAN_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PARSCAN_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(PARSCAN_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(PARSCAN_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+
+find_package(Threads REQUIRED)
+
+file(GLOB_RECURSE headers include/*.hpp)
+add_library(parscan INTERFACE)
+add_library(parscan::parscan ALIAS parscan)
+target_sources(parscan INTERFACE FILE_SET HEADERS BASE_DIRS include FILES ${headers})
+target_compile_features(parscan INTERFACE cxx_std_20)
+target_link_libraries(parscan INTERFACE Threads::Threads)
+
+include(.cmake/parscan-components.cmake)
+parscan_add_components(tbb mpi opencl)
+
+if(PARSCAN_INSTALL)
+    include(.cmake/install.cmake)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+    endif()
+    enable_testing()
+endif()
+
+if(PARSCAN_BUILD_TESTS)
+    add_subdirectory(tests)
+endif()
+if(PARSCAN_BUILD_BENCHMARKS)
+    add_subdirectory(benchmarks)
+endif()
+if(PARSCAN_BUILD_EXAMPLES)
+    add_subdirectory(examples)
+endif()

@@ -1,0 +1,22 @@
+# Each misuse must fail to compile, and the first error must be the plain sentence.
+
+add_executable(no_misuse misuse.cpp)
+target_link_libraries(no_misuse PRIVATE parscan::parscan)
+add_test(NAME misuse.none COMMAND no_misuse)
+
+function(add_misuse number sentence)
+    add_test(NAME misuse.${number} COMMAND ${CMAKE_COMMAND} "-DSENTENCE=parscan: ${sentence}"
+        "-DCOMPILE=${CMAKE_CXX_COMPILER};-std=c++20;-fsyntax-only;-DMISUSE=${number};-I${PROJECT_SOURCE_DIR}/include;${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp"
+        -P ${CMAKE_CURRENT_SOURCE_DIR}/expect_error.cmake)
+endfunction()
+
+add_misuse(1 "the operator cannot join")
+add_misuse(2 "the operator cannot join")
+add_misuse(3 "the results cannot be written to the output")
+add_misuse(4 "the results cannot be written to the output")
+add_misuse(5 "init and the operator are in the wrong order")
+add_misuse(6 "init and the operator are in the wrong order")
+add_misuse(7 "init and the operator are in the wrong order")
+add_misuse(8 "init and the operator are in the wrong order")
+add_misuse(9 "the transform cannot be called")
+add_misuse(10 "the backend would be destroyed")

@@ -1,0 +1,37 @@
+// Compiles as it is. With MISUSE set to a number it must not, for the reason in CMakeLists.txt.
+
+#include <parscan/parscan.hpp>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+int main() {
+    std::vector<int> numbers{1, 2, 3};
+    [[maybe_unused]] std::vector<std::string> words(3);
+    const auto first = numbers.begin();
+    const auto last = numbers.end();
+#if MISUSE == 1
+    parscan::inclusive_scan(parscan::par, first, last, first, std::plus<std::string>{});
+#elif MISUSE == 2
+    parscan::reduce(words.begin(), words.end(), 0);
+#elif MISUSE == 3
+    parscan::inclusive_scan(parscan::par, first, last, numbers.cbegin());
+#elif MISUSE == 4
+    parscan::inclusive_scan(words.begin(), words.end(), first);
+#elif MISUSE == 5
+    parscan::inclusive_scan(parscan::par, first, last, first, 0, std::plus<>{});
+#elif MISUSE == 6
+    parscan::exclusive_scan(first, last, first, [](int a, int b) { return a + b; }, 0);
+#elif MISUSE == 7
+    parscan::reduce(parscan::par, first, last, parscan::maximum{}, 0);
+#elif MISUSE == 8
+    parscan::inclusive_scan(first, last, first, 100);
+#elif MISUSE == 9
+    parscan::transform_reduce(first, last, 0, std::plus<>{}, &std::string::size);
+#elif MISUSE == 10
+    parscan::reduce(parscan::par.on(parscan::thread_pool(2)), first, last);
+#else
+    return parscan::reduce(first, last) - 6;
+#endif
+}
