@@ -9,6 +9,7 @@
 
 #include <pthread.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -191,4 +192,34 @@ TEST_CASE("scanning 2^26 elements allocates less than 1% of their size", "[memor
         way([&](auto how) { parscan::inclusive_scan(how, values.begin(), values.end(), values.begin()); });
         REQUIRE(heap::bytes_allocated - before < values.size() * sizeof(float) / 100);
     }
+}
+
+TEST_CASE("radix_sort either finishes or leaves its input untouched", "[faults]") {
+    std::vector<int> original(3000);
+    for (std::size_t index = 0; index < original.size(); ++index) original[index] = int(index * 7919 % 3000);
+    std::vector<int> keys = original;
+    std::vector<int> values = original;
+    bool spoilt = false;
+    REQUIRE(inject_everywhere<std::bad_alloc>(heap::failure, [&] {
+        spoilt = spoilt || keys != original || values != original;
+        parscan::thread_pool pool(3);
+        parscan::radix_sort(parscan::par.on(pool).grain(100), keys, values);
+        const bool right = std::ranges::is_sorted(keys) && keys == values && keys.back() == 2999;
+        keys = values = original;
+        return right;
+    }) >= 3);
+    REQUIRE_FALSE(spoilt);
+}
+
+TEST_CASE("radix_sort takes one copy, and a single pass keeps no flags for the input", "[memory]") {
+    std::vector<int> keys(std::size_t{1} << 23);
+    for (std::size_t index = 0; index < keys.size(); ++index) keys[index] = int(index * 7919 % keys.size());
+    std::vector<int> kept(keys.size());
+    const auto how = setup{}.applied_to(parscan::par);
+    const std::size_t start = heap::bytes_allocated;
+    parscan::copy_if(how, keys.begin(), keys.end(), kept.begin(), [](int key) { return key % 2 == 0; });
+    const std::size_t compacted = heap::bytes_allocated;
+    parscan::radix_sort(how, keys);
+    REQUIRE(heap::bytes_allocated - compacted < keys.size() * sizeof(int) * 101 / 100);
+    REQUIRE(compacted - start < keys.size() / 8 / 8);
 }

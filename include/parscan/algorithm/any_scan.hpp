@@ -29,9 +29,9 @@ PARSCAN_NOINLINE maybe<Value> scan_in_chunks(const Policy& policy, Input in,
                                                      std::size_t size, Out out, Op op,
                                                      maybe<Value> seed) {
     if constexpr (has_kernel<Op, Value, typename Input::value>) {
-        const bool in_place = detail::overlap_of(in.position(), out, size) == overlap::in_place;
+        const bool streaming = detail::should_stream<Value>(out, size, in.position());
         plain_scanner<Op::kind, Mode, Value, Input> scanner(std::move(in));
-        return detail::run_scan(policy, tile_job(std::move(scanner), size, out, in_place), seed);
+        return detail::run_scan(policy, tile_job(std::move(scanner), size, out, streaming), seed);
     } else {
         auto held = detail::for_workers<Value>(op);
         generic_scan_job<Mode, Value, Input, Out, decltype(held)> work(std::move(in), size, out,

@@ -34,11 +34,16 @@ PARSCAN_INLINE constexpr auto elements(Iterator first) {
     return input<no_transform, Iterator>({}, std::move(first));
 }
 
+// Stands for an input whose misuse has been named, so that no second error follows.
+struct misused_input {};
+
 template <class Transform, class... Iterators>
 PARSCAN_INLINE constexpr auto transformed(Transform& transform, Iterators... first) {
-    static_assert(std::invocable<Transform&, reference_of<Iterators>...>,
-                  "parscan: the transform cannot be called with the input's elements");
-    if constexpr (sizeof...(Iterators) == 2 && builtin_on<Transform, value_of<Iterators>...>) {
+    constexpr bool sound = std::invocable<Transform&, reference_of<Iterators>...>;
+    static_assert(sound, "parscan: the transform cannot be called with the input's elements");
+    if constexpr (!sound) {
+        return misused_input{};
+    } else if constexpr (sizeof...(Iterators) == 2 && builtin_on<Transform, value_of<Iterators>...>) {
         using result = std::invoke_result_t<Transform&, reference_of<Iterators>...>;
         using own = arithmetic_operator<builtin_traits<Transform>::kind, result>;
         return input<own, Iterators...>({}, std::move(first)...);
@@ -62,6 +67,11 @@ consteval bool check_operator() {
                                "element to make a new running value");
     }
     return sound;
+}
+
+template <class Init, std::same_as<misused_input> Input, class Op>
+consteval bool check_operator() {
+    return false;
 }
 
 template <class Out, class Value>

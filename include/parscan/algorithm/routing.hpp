@@ -13,7 +13,6 @@
 
 #include <concepts>
 #include <cstddef>
-#include <cstdint>
 #include <type_traits>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
@@ -44,19 +43,13 @@ constexpr auto for_workers(const Op& op) {
     }
 }
 
-enum class overlap : std::uint8_t { none, in_place, partial };
-
-// How an output lies against an input of the same length, as far as can be told.
-template <class In, class Out>
-PARSCAN_INLINE overlap overlap_of(const In& in, const Out& out, std::size_t size) {
-    if constexpr (std::is_pointer_v<In> && std::is_pointer_v<Out>) {
-        const auto from = reinterpret_cast<std::uintptr_t>(in);
-        const auto to = reinterpret_cast<std::uintptr_t>(out);
-        if (to - from >= size * sizeof *in && from - to >= size * sizeof *out) return overlap::none;
-        constexpr std::size_t read_bytes = sizeof *in;
-        return from == to && read_bytes == sizeof *out ? overlap::in_place : overlap::partial;
+// The policy itself if the call can be split, else `seq`.
+template <bool Splittable, execution_policy Policy>
+constexpr const auto& policy_if(const Policy& policy) {
+    if constexpr (Splittable) {
+        return detail::native(policy);
     } else {
-        return overlap::none;
+        return seq;
     }
 }
 

@@ -69,12 +69,13 @@ public:
 
 private:
     enum class status : std::uint8_t { idle, invited, working, dismissed };
+    enum class rest : int { awake, asleep }; // NOLINT(performance-enum-size): a futex is an int
 
     struct alignas(tuning::cache_line) helper {
         std::atomic<meeting*> call{nullptr}; // set and cleared by the caller that reserves it
         std::size_t worker = 0;              // its number in that call
         std::atomic<status> state{status::idle};
-        std::atomic<int> asleep{0};          // the size that has a futex of its own
+        std::atomic<rest> resting{rest::awake};
         std::thread thread;
 
         [[nodiscard]] bool belongs_to(const meeting& to) const {
@@ -126,18 +127,18 @@ private:
         }
     }
 
-    // The waker writes `state` and reads `asleep`; the sleeper does the reverse. All four are
+    // The waker writes `state` and reads `resting`; the sleeper does the reverse. All four are
     // sequentially consistent, so at least one side sees the other.
     static void wake(helper& member) {
-        if (member.asleep.load() == 0) return;
-        member.asleep.store(0);
-        member.asleep.notify_one();
+        if (member.resting.load() == rest::awake) return;
+        member.resting.store(rest::awake);
+        member.resting.notify_one();
     }
 
     static void sleep(helper& self) {
-        self.asleep.store(1);
-        if (self.state.load() == status::idle) self.asleep.wait(1);
-        self.asleep.store(0);
+        self.resting.store(rest::asleep);
+        if (self.state.load() == status::idle) self.resting.wait(rest::asleep);
+        self.resting.store(rest::awake);
     }
 
     void serve(std::size_t index) noexcept {

@@ -30,9 +30,9 @@ public:
 
     static constexpr bool has_fixed_grouping = !Scanner::exact_carry;
 
-    tile_job(Scanner scanner, std::size_t size, Out out, bool in_place)
+    tile_job(Scanner scanner, std::size_t size, Out out, bool streaming)
         : scanner_(std::move(scanner)), size_(size), out_(std::move(out)),
-          stores_(output::to_array && !in_place && worth_streaming(size * sizeof(value))) {}
+          stores_(streaming) {}
 
     [[nodiscard]] workload load() const {
         constexpr std::size_t bytes =

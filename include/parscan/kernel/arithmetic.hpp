@@ -41,7 +41,11 @@ inline constexpr std::size_t lanes_for =
 template <class Vector>
 inline void hide([[maybe_unused]] Vector& value) {
 #if defined(__GNUC__) && defined(__x86_64__)
-    asm("" : "+x"(value));
+    if constexpr (sizeof value == 16 || arithmetic<Vector>) {
+        asm("" : "+x"(value));
+    } else {
+        asm("" : "+m"(value));
+    }
 #elif defined(__GNUC__) && defined(__aarch64__)
     asm("" : "+w"(value));
 #elif defined(__GNUC__)

@@ -8,6 +8,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <iterator>
 #include <memory>
 #include <tuple>
@@ -97,6 +98,22 @@ PARSCAN_INLINE constexpr auto unwrapped(const Iterator& position) {
         return std::to_address(position);
     } else {
         return position;
+    }
+}
+
+enum class overlap : std::uint8_t { none, in_place, partial };
+
+// How an output lies against an input of the same length, as far as can be told.
+template <class In, class Out>
+PARSCAN_INLINE overlap overlap_of(const In& in, const Out& out, std::size_t size) {
+    if constexpr (std::is_pointer_v<In> && std::is_pointer_v<Out>) {
+        const auto from = reinterpret_cast<std::uintptr_t>(in);
+        const auto to = reinterpret_cast<std::uintptr_t>(out);
+        if (to - from >= size * sizeof *in && from - to >= size * sizeof *out) return overlap::none;
+        constexpr std::size_t read_bytes = sizeof *in;
+        return from == to && read_bytes == sizeof *out ? overlap::in_place : overlap::partial;
+    } else {
+        return overlap::none;
     }
 }
 

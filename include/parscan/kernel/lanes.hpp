@@ -9,6 +9,8 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
+#include <utility>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
@@ -27,32 +29,72 @@ PARSCAN_INLINE constexpr pack<T, Lanes> spread_last(const pack<T, Lanes>& x) {
     return spread<Lanes>(x);
 }
 
+template <std::size_t WordsInLane>
+struct lane_bits {
+    constexpr std::uint32_t operator[](std::size_t word) const { return 1U << word / WordsInLane; }
+};
+
+// The integer of a lane's size in which the compilers' own builtins are declared.
+template <class T>
+using builtin_word = std::conditional_t<sizeof(T) == 4, int, long long>;
+
 #if defined(PARSCAN_X86_VECTORS)
 // Replaces the lanes of `x` whose bit is set. The compiler folds this into the instruction that
 // made `other`, provided that it cannot see the bits and turn them into a shuffle.
-template <std::floating_point T, std::size_t Lanes>
-PARSCAN_AVX512 inline void merge_lanes(pack<T, Lanes>& x, unsigned bits,
+template <class T, std::size_t Lanes>
+PARSCAN_AVX512 inline void merge_lanes(pack<T, Lanes>& x, std::uint64_t bits,
                                        const pack<T, Lanes>& other) {
     auto mask = static_cast<unsigned_of_size<Lanes / 8>>(bits);
     asm("" : "+r"(mask));
+    using word = std::conditional_t<std::floating_point<T>, T, builtin_word<T>>;
+    auto kept = bits_as<word>(x).lanes;
+    const auto put = bits_as<word>(other).lanes;
 #if defined(__clang__)
-    if constexpr (Lanes == 16) x.lanes = __builtin_ia32_selectps_512(mask, other.lanes, x.lanes);
-    if constexpr (Lanes == 8) x.lanes = __builtin_ia32_selectpd_512(mask, other.lanes, x.lanes);
+    if constexpr (std::same_as<word, float>) kept = __builtin_ia32_selectps_512(mask, put, kept);
+    if constexpr (std::same_as<word, double>) kept = __builtin_ia32_selectpd_512(mask, put, kept);
+    if constexpr (std::same_as<word, int>) kept = __builtin_ia32_selectd_512(mask, put, kept);
+    if constexpr (std::same_as<word, long long>) kept = __builtin_ia32_selectq_512(mask, put, kept);
 #else
-    if constexpr (Lanes == 16) x.lanes = __builtin_ia32_blendmps_512_mask(x.lanes, other.lanes, mask);
-    if constexpr (Lanes == 8) x.lanes = __builtin_ia32_blendmpd_512_mask(x.lanes, other.lanes, mask);
+    if constexpr (std::same_as<word, float>) kept = __builtin_ia32_blendmps_512_mask(kept, put, mask);
+    if constexpr (std::same_as<word, double>) kept = __builtin_ia32_blendmpd_512_mask(kept, put, mask);
+    if constexpr (std::same_as<word, int>) kept = __builtin_ia32_blendmd_512_mask(kept, put, mask);
+    if constexpr (std::same_as<word, long long>) kept = __builtin_ia32_blendmq_512_mask(kept, put, mask);
 #endif
+    x.lanes = reinterpret_cast<typename pack<T, Lanes>::vector>(kept);
 }
 #endif
+
+// Lane i is that of `set` if bit i of `bits` is, else that of `clear`. For lanes of 32 or 64 bits.
+template <class T, std::size_t Lanes>
+PARSCAN_INLINE pack<T, Lanes> select(std::uint64_t bits, const pack<T, Lanes>& set,
+                                     const pack<T, Lanes>& clear) {
+    if constexpr (Lanes == 1) {
+        return (bits & 1) != 0 ? set : clear;
+    } else if constexpr (sizeof(set) == 64) {
+        pack<T, Lanes> merged = clear;
+        merge_lanes(merged, bits, set);
+        return merged;
+    } else {
+        // In 32-bit words, as SSE2 compares nothing wider.
+        constexpr std::size_t words = sizeof(set) / 4;
+        const auto own_bit = from_lanes<std::uint32_t>(lane_bits<words / Lanes>{},
+                                                       std::make_index_sequence<words>{});
+        const auto all_bits = splat<words>(static_cast<std::uint32_t>(bits));
+        return bits_as<T>(pack<std::uint32_t, words>{(all_bits.lanes & own_bit.lanes) == own_bit.lanes
+                                                         ? bits_as<std::uint32_t>(set).lanes
+                                                         : bits_as<std::uint32_t>(clear).lanes});
+    }
+}
+
+// The bits whose index lies in the right half of a block of 2 * Half.
+template <std::size_t Half>
+inline constexpr std::uint64_t right_halves = UINT64_MAX / ((std::uint64_t{1} << Half) + 1) << Half;
 
 // In each block of 2 * Half lanes, the left half of `left` and the right half of `right`.
 template <std::size_t Half, class T, std::size_t Lanes>
 PARSCAN_INLINE pack<T, Lanes> splice(const pack<T, Lanes>& left, const pack<T, Lanes>& right) {
     if constexpr (sizeof(left) == 64) {
-        constexpr unsigned right_halves = 0xffffU / ((1U << Half) + 1) << Half;
-        pack<T, Lanes> merged = left;
-        merge_lanes(merged, right_halves, right);
-        return merged;
+        return select(right_halves<Half>, right, left);
     } else {
         return shuffle(left, right,
                        [](std::size_t lane) { return (lane & Half) != 0 ? Lanes + lane : lane; });

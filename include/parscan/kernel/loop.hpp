@@ -25,6 +25,16 @@ PARSCAN_INLINE constexpr Value fold(Input in, const Last& last, Value running, O
     return running;
 }
 
+// Joins the current element onto `running`, or starts it with that element.
+template <class Value, class Input, class Op>
+PARSCAN_INLINE constexpr void take_in(maybe<Value>& running, Input& in, Op& op) {
+    if (running) {
+        *running = detail::joined(op, *running, *in);
+    } else if constexpr (std::constructible_from<Value, typename Input::reference>) {
+        running = static_cast<Value>(*in);
+    }
+}
+
 // Writes `running` and then advances it past one element, which may be the one overwritten.
 template <class Input, class Out, class Value, class Op>
 PARSCAN_INLINE constexpr void exclusive_step(Input& in, Out& out, Value& running, Op& op) {
@@ -63,11 +73,7 @@ PARSCAN_INLINE constexpr scan_end<Out, Value> scan_loop(Input in, const Last& la
                                                         maybe<Value> start, Op& op) {
     if (!(in.position() != last)) return {std::move(out), std::move(start)};
     if constexpr (Mode == mode::inclusive) {
-        if (start) {
-            *start = detail::joined(op, *start, *in);
-        } else if constexpr (std::constructible_from<Value, typename Input::reference>) {
-            start = static_cast<Value>(*in);
-        }
+        detail::take_in(start, in, op);
         ++in;
     }
     Value running = std::move(*start);

@@ -59,6 +59,11 @@ PARSCAN_INLINE constexpr pack<To, 1> convert(const pack<T, 1>& x) {
     return {static_cast<To>(x.lanes)};
 }
 
+template <class To, class T>
+PARSCAN_INLINE constexpr pack<To, 1> bits_as(const pack<T, 1>& x) {
+    return {__builtin_bit_cast(To, x.lanes)};
+}
+
 template <std::size_t Index, class T>
 PARSCAN_INLINE constexpr T lane_at(const pack<T, 1>& x) {
     return x.lanes;
@@ -110,6 +115,7 @@ PARSCAN_INLINE T lane_at(const pack<T, Lanes>& x) {
 
 // The same bytes, seen as lanes of another type.
 template <class To, class T, std::size_t Lanes>
+    requires(Lanes > 1)
 PARSCAN_INLINE auto bits_as(const pack<T, Lanes>& x) {
     using result = pack<To, Lanes * sizeof(T) / sizeof(To)>;
     return result{reinterpret_cast<typename result::vector>(x.lanes)};

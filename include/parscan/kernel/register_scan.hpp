@@ -12,6 +12,40 @@
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
+// Walks the Sklansky network over a group of registers: calls `join.at<Half>(index)` for each
+// register that has lanes in the right half of a block of 2 * Half, for Half = 1, 2, 4, ...
+template <std::size_t Lanes, std::size_t Registers, std::size_t Half = 1, class Join>
+PARSCAN_INLINE constexpr void for_sklansky_joins(Join& join) {
+    if constexpr (Half < Lanes * Registers) {
+        PARSCAN_UNROLL
+        for (std::size_t index = 0; index < Registers; ++index) {
+            if (Half < Lanes || (index & (Half / Lanes)) != 0) join.template at<Half>(index);
+        }
+        for_sklansky_joins<Lanes, Registers, 2 * Half>(join);
+    }
+}
+
+// The last value of the left half, for each lane of a register in such a join.
+template <std::size_t Half, class T, std::size_t Lanes, std::size_t Registers>
+PARSCAN_INLINE constexpr pack<T, Lanes> left_total(const registers<T, Lanes, Registers>& group,
+                                                   std::size_t index) {
+    if constexpr (Half < Lanes) {
+        return spread<Half>(group[index]);
+    } else {
+        return spread_last(group[index - index % (Half / Lanes) - 1]);
+    }
+}
+
+// Gives the joined values to the lanes that are in a right half.
+template <std::size_t Half, class T, std::size_t Lanes>
+PARSCAN_INLINE constexpr void update_right(pack<T, Lanes>& values, const pack<T, Lanes>& joined) {
+    if constexpr (Half < Lanes) {
+        values = splice<Half>(values, joined);
+    } else {
+        values = joined;
+    }
+}
+
 // For operators that round: the Sklansky network within each group of 64 bytes, then the running
 // sum of earlier groups. Every step is "total of what is to the left + local value", which never
 // lets a sum fall, and the network splits over narrower registers without changing its grouping.
@@ -21,7 +55,8 @@ public:
     PARSCAN_INLINE explicit constexpr group_scan(T start) : running_(splat<Lanes>(start)) {}
 
     PARSCAN_INLINE constexpr void operator()(registers<T, Lanes, Registers>& group) {
-        join_halves<1>(group);
+        network joins{group};
+        for_sklansky_joins<Lanes, Registers>(joins);
         const pack<T, Lanes> total = spread_last(group[Registers - 1]);
         PARSCAN_UNROLL
         for (pack<T, Lanes>& values : group) values = apply<Op>(running_, values);
@@ -32,21 +67,14 @@ public:
     [[nodiscard]] PARSCAN_INLINE constexpr T total() const { return lane_at<0>(running_); }
 
 private:
-    template <std::size_t Half>
-    PARSCAN_INLINE static constexpr void join_halves(registers<T, Lanes, Registers>& group) {
-        if constexpr (Half < Lanes * Registers) {
-            PARSCAN_UNROLL
-            for (std::size_t index = 0; index < Registers; ++index) {
-                pack<T, Lanes>& values = group[index];
-                if constexpr (Half < Lanes) {
-                    values = splice<Half>(values, apply<Op>(spread<Half>(values), values));
-                } else if (constexpr std::size_t half = Half / Lanes; (index & half) != 0) {
-                    values = apply<Op>(spread_last(group[index - index % half - 1]), values);
-                }
-            }
-            join_halves<2 * Half>(group);
+    struct network {
+        registers<T, Lanes, Registers>& group;
+
+        template <std::size_t Half>
+        PARSCAN_INLINE constexpr void at(std::size_t index) {
+            update_right<Half>(group[index], apply<Op>(left_total<Half>(group, index), group[index]));
         }
-    }
+    };
 
     pack<T, Lanes> running_;
 };

@@ -3,11 +3,13 @@
 // Stores that bypass the cache, and so spare the read of each line that they overwrite.
 
 #include <parscan/kernel/instruction_set.hpp>
+#include <parscan/kernel/iterators.hpp>
 #include <parscan/kernel/pack.hpp>
 #include <parscan/support/cache.hpp>
 #include <parscan/support/compiler.hpp>
 #include <parscan/support/tuning.hpp>
 
+#include <concepts>
 #include <cstddef>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
@@ -81,6 +83,18 @@ struct stream_kernel {
         }
     }
 };
+
+// Whether an output is an array of `T` that is too large for the cache, and is not also an input.
+template <class T, class Out, class... Inputs>
+bool should_stream([[maybe_unused]] const Out& out, [[maybe_unused]] std::size_t size,
+                   [[maybe_unused]] const Inputs&... inputs) {
+    if constexpr (std::same_as<Out, T*>) {
+        return worth_streaming(size * sizeof(T)) &&
+               ((detail::overlap_of(inputs, out, size) == overlap::none) && ...);
+    } else {
+        return false;
+    }
+}
 
 // Streamed stores are not ordered by releasing an atomic. A worker holds one of these while it
 // streams, so that its stores are visible before it reports that it is done.

@@ -17,18 +17,27 @@
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
+// When results bound for an array go through a buffer first.
+enum class buffering : std::uint8_t {
+    to_align,  // if they are to be streamed, and the array is not aligned for that
+    to_stream, // if they are to be streamed: they come in pieces of any length
+    always
+};
+
 // Takes a kernel's results to the output, a piece at a time: `place()` says where to put the next
-// piece, and `commit(count)` sends it on. An array of `T` is written directly, unless it is to be
-// streamed and is not aligned for that.
+// piece, and `commit(count)` sends it on.
 template <class T, class Out>
 class writer {
 public:
     static constexpr bool to_array = std::same_as<Out, T*>;
     static constexpr std::size_t capacity = tuning::piece_bytes / sizeof(T);
 
-    writer(Out out, bool streaming) : out_(std::move(out)), streaming_(streaming) {
+    writer(Out out, bool streaming, buffering when = buffering::to_align)
+        : out_(std::move(out)), streaming_(streaming) {
         if constexpr (to_array) {
-            buffered_ = streaming && reinterpret_cast<std::uintptr_t>(out_) % stream_alignment != 0;
+            const bool aligned = reinterpret_cast<std::uintptr_t>(out_) % stream_alignment == 0;
+            buffered_ = when == buffering::always ||
+                        (streaming && (when == buffering::to_stream || !aligned));
         }
     }
     writer(const writer&) = delete;
@@ -52,8 +61,10 @@ public:
     PARSCAN_INLINE void commit(std::size_t count) {
         if constexpr (!to_array) {
             drain_buffer(buffer(), count, out_);
-        } else if (buffered_) {
+        } else if (buffered_ && streaming_) {
             stream_lines(count * sizeof(T));
+        } else if (buffered_) {
+            std::memcpy(out_, buffer(), count * sizeof(T));
         }
         out_ = detail::advanced(out_, count);
     }

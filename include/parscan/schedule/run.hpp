@@ -5,6 +5,7 @@
 #include <parscan/policy.hpp>
 #include <parscan/schedule/job.hpp>
 #include <parscan/schedule/network.hpp>
+#include <parscan/schedule/phase_list.hpp>
 #include <parscan/schedule/plan.hpp>
 #include <parscan/schedule/rounds.hpp>
 #include <parscan/schedule/serial.hpp>
@@ -14,6 +15,7 @@
 #include <parscan/support/compiler.hpp>
 #include <parscan/support/tuning.hpp>
 
+#include <concepts>
 #include <cstddef>
 #include <type_traits>
 #include <utility>
@@ -61,6 +63,26 @@ PARSCAN_NOINLINE carry_of<Job> parallel_reduce(const Policy& policy, Job work, c
         network tree{reduce_rounds(parts.chunks()), policy.fixed_grain() != 0};
         return run_three_phases<false>(policy.where(), parts, std::move(tree), work, seed);
     }
+}
+
+template <execution_policy Policy, job Job>
+PARSCAN_NOINLINE void parallel_each(const Policy& policy, Job work) {
+    const plan parts = make_plan(policy, work.load());
+    phase_list<Job> phases;
+    phases.share_stretches(parts.chunks(), [&parts](Job& mine, chunk indices) {
+        mine(chunk{parts[indices.begin].begin, parts[indices.end - 1].end});
+    });
+    phases.run(policy.where(), parts.workers, work);
+}
+
+// Calls a job whose elements are independent on chunks that cover them all.
+template <execution_policy Policy, job Job>
+    requires std::invocable<Job&, chunk>
+PARSCAN_INLINE void run_each(const Policy& policy, Job work) {
+    if constexpr (!names_one_of<Policy, tag::seq>) {
+        if (!below_cut_off(policy, work.load())) return parallel_each(policy, std::move(work));
+    }
+    work(chunk{0, work.load().size});
 }
 
 // Both return `seed` joined with the summaries of all chunks.

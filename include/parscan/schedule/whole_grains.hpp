@@ -49,9 +49,14 @@ public:
         return {running, {}};
     }
 
-    void finish(chunk part, local& /*kept*/, const maybe<summary>& carry,
-                const summary& /*prefix*/) {
-        sweep(part, carry);
+    void finish(chunk part, local& kept, const maybe<summary>& carry, const summary& /*prefix*/) {
+        carry_of<Job> running = carry ? fold(*carry) : carry_of<Job>{};
+        while (!part.empty()) {
+            const chunk grain = part.take(grain_);
+            carry_of<Job> prefix = fold(running, pending(grain).pending);
+            job_.finish(grain, kept, running, *prefix);
+            running = std::move(prefix);
+        }
     }
 
     summary relay(chunk done, const maybe<summary>& carry, chunk next)

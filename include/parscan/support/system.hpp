@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <memory>
 #include <string>
 #include <thread>
 
@@ -22,6 +23,7 @@
 #endif
 #if defined(__linux__)
 #include <sched.h>
+#include <sys/mman.h>
 #endif
 
 namespace parscan::detail::inline PARSCAN_TARGET {
@@ -102,6 +104,17 @@ inline std::size_t cache_bytes([[maybe_unused]] char level) {
     return std::strtoul(size.c_str(), nullptr, 10) * tuning::kib;
 #else
     return 0;
+#endif
+}
+
+// Asks for large pages for a big block that is about to be written all over: they take far fewer
+// faults to map and far fewer misses to reach.
+inline void prefer_large_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t bytes) {
+#if defined(__linux__) && defined(MADV_HUGEPAGE)
+    constexpr std::size_t page = 2 * tuning::kib * tuning::kib;
+    if (std::align(page, page, block, bytes) != nullptr) {
+        madvise(block, bytes - bytes % page, MADV_HUGEPAGE);
+    }
 #endif
 }
 

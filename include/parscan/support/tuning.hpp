@@ -7,7 +7,7 @@ namespace parscan::detail::tuning {
 inline constexpr std::size_t kib = 1024;
 inline constexpr std::size_t cache_line = 64;
 
-// These four fix how floating-point values are grouped: changing one changes the bits of results.
+// The first ones fix how floating-point values are grouped: changing one changes the bits of results.
 
 // Fewer elements than this go through a plain loop, which beats the cost of choosing a kernel.
 inline constexpr std::size_t plain_loop_limit = 32;
@@ -18,6 +18,11 @@ inline constexpr std::size_t accumulator_bytes = 128;
 // The default chunk of the vector kernels. Rounding errors build up only within one.
 inline constexpr std::size_t tile_bytes = 32 * kib;
 
+// Workers take whole columns of an array if it has enough strips of them, and otherwise rows.
+inline constexpr std::size_t strip_bytes = 2 * kib;
+inline constexpr std::size_t enough_strips = 32;
+inline constexpr std::size_t tall_matrix_bytes = 256 * kib;
+
 // The rest affect speed alone.
 
 // Reading one tile alternates with writing another in pieces of this size, so both stay in flight.
@@ -25,6 +30,9 @@ inline constexpr std::size_t piece_bytes = 2 * kib;
 inline constexpr std::size_t prefetch_bytes = 4 * kib;
 // Below this, an input is likely to be in a near cache and is not prefetched.
 inline constexpr std::size_t prefetch_limit_bytes = 256 * kib;
+// A scan down columns takes at least so many rows at a time, and at least so many bytes.
+inline constexpr std::size_t band_rows = 4;
+inline constexpr std::size_t band_bytes = 2 * kib;
 // No output below this size bypasses the cache, however small the cache is.
 inline constexpr std::size_t least_streamed_bytes = 2 * kib * kib;
 // Assumed where the system does not tell.
@@ -46,6 +54,12 @@ inline constexpr std::size_t owning_value_bytes = 256;
 inline constexpr std::size_t batches_per_share = 16;
 // Its last few chunks are left to it: moving them to another cache takes longer than waiting.
 inline constexpr std::size_t chunks_left_to_owner = 8;
+
+// A radix sort inserts so few keys. It aims for buckets of this many, and sorts them by this many
+// more bits than it takes to number their keys.
+inline constexpr std::size_t insertion_sort_limit = 40;
+inline constexpr std::size_t sort_bucket_keys = 8 * kib;
+inline constexpr std::size_t spare_sort_bits = 4;
 
 // A wait spins, then yields, then sleeps.
 inline constexpr int spins_before_yielding = 128;

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <parscan/algorithm/any_scan.hpp>
+#include <parscan/algorithm/any_segmented.hpp>
+#include <parscan/algorithm/arguments.hpp>
+#include <parscan/algorithm/range_arguments.hpp>
+#include <parscan/algorithm/routing.hpp>
+#include <parscan/algorithm/running_type.hpp>
+#include <parscan/job/column_blocks.hpp>
+#include <parscan/job/columns.hpp>
+#include <parscan/job/segments.hpp>
+#include <parscan/kernel/iterators.hpp>
+#include <parscan/kernel/mode.hpp>
+#include <parscan/kernel/reader.hpp>
+#include <parscan/kernel/stream.hpp>
+#include <parscan/policy.hpp>
+#include <parscan/schedule/run.hpp>
+#include <parscan/support/chunk.hpp>
+#include <parscan/support/compiler.hpp>
+#include <parscan/support/error.hpp>
+#include <parscan/support/tuning.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
+#include <utility>
+
+namespace parscan {
+namespace detail::inline PARSCAN_TARGET {
+
+// The array as matrices whose columns are the lines along `axis`.
+template <class Shape, class Axis>
+matrices checked_matrices(Shape& shape, Axis axis, std::size_t elements) {
+    matrices view{1, 1, 1};
+    std::size_t rank = 0;
+    std::size_t product = 1; // saturates
+    for (const auto extent : shape) {
+        if (std::cmp_less(+extent, 0)) fail<std::invalid_argument>("parscan: shape has a negative extent");
+        const auto size = static_cast<std::size_t>(extent);
+        product = size != 0 && product > SIZE_MAX / size ? SIZE_MAX : product * size;
+        (std::cmp_less(rank, axis) ? view.count : std::cmp_equal(rank, axis) ? view.rows : view.columns) *= size;
+        ++rank;
+    }
+    if (std::cmp_less(axis, 0) || std::cmp_greater_equal(axis, rank)) {
+        fail<std::invalid_argument>("parscan: axis is not one of shape's");
+    }
+    if (product != elements) fail<std::invalid_argument>("parscan: shape does not match the size of in");
+    return view;
+}
+
+// The choice rests on the shape alone, as it decides how floating values are grouped.
+template <class Value, class Policy, class Blocks>
+void scan_columns(const Policy& policy, Blocks blocks, matrices shape) {
+    const std::size_t strip = divide_up(tuning::strip_bytes, sizeof(Value));
+    const bool few_strips = shape.count * divide_up(shape.columns, strip) < tuning::enough_strips;
+    const bool tall = shape.rows >= 4 * rows_job<Blocks>::least_rows &&
+                      shape.each() * sizeof(Value) >= tuning::tall_matrix_bytes;
+    if (policy.fixed_grain() != 0 || (few_strips && tall)) {
+        for (std::size_t matrix = 0; matrix < shape.count; ++matrix) {
+            detail::run_scan(policy, rows_job(blocks, shape, matrix), {});
+        }
+    } else {
+        detail::run_each(policy, whole_columns_job(blocks, shape, smaller(strip, shape.columns)));
+    }
+}
+
+template <class Policy, class In, class Out, class Op>
+void scan_outer_axis(const Policy& policy, In in, Out out, matrices shape, Op& op) {
+    using call = segmented_call<In, Out, Op, no_init>;
+    using value = typename call::running;
+    using prepared = typename call::prepared;
+    using element = typename call::element;
+    if constexpr (has_kernel<prepared, value, element> && is_array<typename call::input_type> &&
+                  std::same_as<Out, value*>) {
+        const bool streaming = detail::should_stream<value>(out, shape.count * shape.each(), in);
+        detail::scan_columns<value>(detail::native(policy),
+                                    vector_column_blocks<prepared::kind, value, element>(in, out, streaming), shape);
+    } else if constexpr (call::splittable) {
+        auto held = detail::for_workers<value>(prepare_operator<value, element>(op));
+        using blocks = generic_column_blocks<value, typename call::input_type, Out, decltype(held)>;
+        detail::scan_columns<value>(detail::native(policy), blocks(detail::elements(in), out, std::move(held)), shape);
+    } else {
+        using blocks = generic_column_blocks<value, typename call::input_type, Out, prepared>;
+        detail::run_each(seq, whole_columns_job(blocks(detail::elements(in), out, prepare_operator<value, element>(op)), shape, 1));
+    }
+}
+
+} // namespace detail::inline PARSCAN_TARGET
+
+inline namespace PARSCAN_TARGET {
+
+// Scans each line along `axis` of a row-major array with the extents `shape`, as NumPy's cumsum
+// does. `out` may be `in`. A shape that does not match `in`, or an axis that is not in the shape,
+// is a std::invalid_argument, and an `out` that is too short a std::length_error.
+template <execution_policy Policy, indexed_range In, indexed_range Out,
+          integer_range Shape = std::initializer_list<std::size_t>, std::integral Axis,
+          function_object Op = std::plus<>>
+void inclusive_scan_axis(const Policy& policy, In&& in, Out&& out, Shape&& shape, Axis axis, Op op = {}) {
+    const std::size_t size = detail::size_of(in);
+    const detail::matrices view = detail::checked_matrices(shape, axis, size);
+    detail::require_size(out, size, "parscan: out is shorter than in");
+    if (size == 0) return;
+
+    auto from = detail::start_of(in);
+    auto to = detail::start_of(out);
+    constexpr detail::mode inclusive = detail::mode::inclusive;
+    if constexpr (detail::check_segmented<detail::no_init, decltype(from), Op, decltype(to)>()) {
+        if (view.columns > 1) {
+            detail::scan_outer_axis(policy, from, to, view, op);
+        } else if (view.count > 1) {
+            const detail::offset_table lines(detail::even_offsets{view.rows}, view.count);
+            detail::scan_segments<inclusive, true>(policy, lines, size, from, to, op, detail::no_init{});
+        } else {
+            detail::any_scan<inclusive>(policy, detail::elements(from), detail::advanced(from, size), to, op, detail::no_init{});
+        }
+    }
+}
+
+template <indexed_range In, indexed_range Out, integer_range Shape = std::initializer_list<std::size_t>,
+          std::integral Axis, function_object Op = std::plus<>>
+void inclusive_scan_axis(In&& in, Out&& out, Shape&& shape, Axis axis, Op op = {}) {
+    parscan::inclusive_scan_axis(seq, in, out, shape, axis, std::move(op));
+}
+
+} // namespace PARSCAN_TARGET
+} // namespace parscan

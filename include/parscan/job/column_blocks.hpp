@@ -1,0 +1,132 @@
+#pragma once
+
+// The arithmetic of a scan down columns, with vectors and without. Each takes a block of at most
+// `width` columns, starting at element `first`, and can
+//   total   store each column's total in `totals`, or
+//   scan    write each column's scan, from `carry` if there is one, and store its last value in
+//           `last` if that is wanted.
+
+#include <parscan/job/generic.hpp>
+#include <parscan/kernel/arithmetic.hpp>
+#include <parscan/kernel/column_scan.hpp>
+#include <parscan/kernel/function.hpp>
+#include <parscan/kernel/instruction_set.hpp>
+#include <parscan/kernel/iterators.hpp>
+#include <parscan/kernel/loop.hpp>
+#include <parscan/kernel/staging.hpp>
+#include <parscan/kernel/stream.hpp>
+#include <parscan/kernel/vector_scan.hpp>
+#include <parscan/schedule/job.hpp>
+#include <parscan/support/chunk.hpp>
+#include <parscan/support/compiler.hpp>
+#include <parscan/support/maybe.hpp>
+#include <parscan/support/tuning.hpp>
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace parscan::detail::inline PARSCAN_TARGET {
+
+template <builtin Op, arithmetic T, arithmetic Element>
+class vector_column_blocks {
+public:
+    using cell = T;
+
+    static constexpr bool rounds = !exact<Op, T>;
+    static constexpr std::size_t width = tuning::tile_bytes / 2 / sizeof(T);
+
+    vector_column_blocks(const Element* in, T* out, bool streaming)
+        : in_(in), out_(out), stores_(streaming) {}
+
+    static workload load(std::size_t size) {
+        return {.size = size, .weight = sizeof(T), .grain = tile_of<T>,
+                .per_worker = tuning::scan_bytes_per_worker / sizeof(T), .quick_summary = true};
+    }
+
+    static T join(T left, T right) { return arithmetic_operator<Op, T>{}(left, right); }
+
+    void total(std::size_t first, block_shape shape, T* totals) { run(first, shape, {nullptr}, totals, nullptr); }
+
+    void scan(std::size_t first, block_shape shape, const T* carry, T* last) {
+        // Streaming needs aligned rows, and pays only if they are long enough to fill cache lines.
+        const std::size_t row_bytes = shape.stride * sizeof(T);
+        const bool streamed = stores_.streaming() && shape.columns * sizeof(T) >= 8 * tuning::cache_line &&
+                              (reinterpret_cast<std::uintptr_t>(out_ + first) | row_bytes) % stream_alignment == 0;
+        scratch<T, width * sizeof(T)> sums;
+        run(first, shape, {out_ + first, streamed}, sums.values, carry);
+        for (std::size_t column = 0; last != nullptr && column < shape.columns; ++column) {
+            last[column] = carry != nullptr ? join(carry[column], sums.values[column]) : sums.values[column];
+        }
+    }
+
+private:
+    void run(std::size_t first, block_shape shape, array_sink<T> out, T* sums, const T* carry) {
+        const T neutral = identity<Op, T>();
+        repeat(shape.columns, [&](std::size_t column) { sums[column] = neutral; });
+        dispatch<column_kernel<Op>>(in_ + first, shape, out, sums, carry);
+    }
+
+    const Element* in_;
+    T* out_;
+    stream_guard stores_;
+};
+
+template <class Value, class Input, class Out, class Op>
+class generic_column_blocks {
+public:
+    using cell = maybe<Value>;
+
+    static constexpr bool rounds = std::floating_point<Value>;
+    static constexpr std::size_t width = larger(tuning::piece_bytes / sizeof(cell), 1);
+
+    generic_column_blocks(Input in, Out out, Op op)
+        : in_(std::move(in)), out_(std::move(out)), op_(std::move(op)) {}
+
+    static workload load(std::size_t size) { return user_code_load<Value>(size); }
+
+    cell join(cell left, cell right) { return detail::joined(op_, *left, std::move(*right)); }
+
+    void total(std::size_t first, block_shape shape, cell* totals) {
+        for_elements(first, shape, totals, [](std::size_t /*at*/, std::size_t /*column*/) {});
+    }
+
+    // Floating values keep their carry apart, to be grouped as the vector kernel groups them.
+    void scan(std::size_t first, block_shape shape, const cell* carry, cell* last) {
+        const bool apart = rounds && carry != nullptr;
+        std::array<cell, width> sums;
+        const auto value = [&](std::size_t column) {
+            return apart ? join(carry[column], sums[column]) : sums[column];
+        };
+        for (std::size_t column = 0; carry != nullptr && !apart && column < shape.columns; ++column) {
+            sums[column] = carry[column];
+        }
+        for_elements(first, shape, sums.data(), [&](std::size_t at, std::size_t column) {
+            Out place = detail::advanced(out_, at);
+            detail::write(place, *value(column));
+        });
+        for (std::size_t column = 0; last != nullptr && column < shape.columns; ++column) {
+            last[column] = value(column);
+        }
+    }
+
+private:
+    template <class Then>
+    void for_elements(std::size_t first, block_shape shape, cell* sums, Then then) {
+        for (std::size_t row = 0; row < shape.rows; ++row, first += shape.stride) {
+            auto in = in_.from(first);
+            for (std::size_t column = 0; column < shape.columns; ++column, ++in) {
+                detail::take_in(sums[column], in, op_);
+                then(first + column, column);
+            }
+        }
+    }
+
+    Input in_;
+    Out out_;
+    Op op_;
+};
+
+} // namespace parscan::detail::inline PARSCAN_TARGET

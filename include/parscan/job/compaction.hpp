@@ -1,0 +1,103 @@
+#pragma once
+
+#include <parscan/job/generic.hpp>
+#include <parscan/kernel/copy_marked.hpp>
+#include <parscan/kernel/iterators.hpp>
+#include <parscan/kernel/marks.hpp>
+#include <parscan/kernel/stream.hpp>
+#include <parscan/schedule/job.hpp>
+#include <parscan/support/chunk.hpp>
+#include <parscan/support/compiler.hpp>
+#include <parscan/support/maybe.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+namespace parscan::detail::inline PARSCAN_TARGET {
+
+// The place for elements that are not kept, when there is none.
+struct discard {};
+
+// Copies each element whose verdict is `Wanted` to `Kept`, and the others to `Rejected`. A summary
+// is a number of kept elements. Each verdict is asked for once, so a chunk keeps its marks.
+template <bool Wanted, class Verdicts, class In, class Kept, class Rejected>
+class compaction_job {
+    static constexpr bool partitions = !std::same_as<Rejected, discard>;
+    static constexpr std::size_t piece_size =
+        smaller(marked_copier<In, Kept>::capacity, marked_copier<In, Rejected>::capacity);
+
+public:
+    using summary = std::size_t;
+    using local = std::vector<marks>;
+
+    compaction_job(Verdicts verdicts, In in, std::size_t size, Kept kept, Rejected rejected)
+        : verdicts_(std::move(verdicts)), in_(std::move(in)), size_(size), kept_(std::move(kept)),
+          rejected_(std::move(rejected)), stores_(worth_streaming(size * weight / 2)) {}
+
+    [[nodiscard]] workload load() const {
+        const workload elements = user_code_load<value_of<In>>(size_);
+        return {.size = size_, .weight = elements.weight, .grain = elements.per_worker,
+                .per_worker = elements.per_worker};
+    }
+
+    static std::size_t join(std::size_t left, std::size_t right) { return left + right; }
+
+    std::size_t summarise(chunk part, local& pieces) {
+        pieces.resize(divide_up(part.size(), piece_size));
+        std::size_t count = 0;
+        for (marks& piece : pieces) count += judge(part.take(piece_size), piece).count;
+        return count;
+    }
+
+    void finish(chunk part, local& pieces, const maybe<std::size_t>& carry, std::size_t /*prefix*/) {
+        copy(part, *carry, [next = pieces.data()](chunk) mutable -> const marks& { return *next++; });
+    }
+
+    std::size_t sweep(chunk part, const maybe<std::size_t>& carry) {
+        marks latest;
+        return copy(part, *carry, [&](chunk piece) -> const marks& { return judge(piece, latest); });
+    }
+
+private:
+    static constexpr std::size_t weight = sizeof(value_of<In>);
+
+    const marks& judge(chunk piece, marks& kept) {
+        flags bytes;
+        flag_verdicts<Wanted>(verdicts_.from(piece.begin), piece.size(), bytes);
+        pack_flags(bytes, piece.size(), kept);
+        return kept;
+    }
+
+    template <class MarksOf>
+    std::size_t copy(chunk part, std::size_t count, MarksOf marks_of) {
+        marked_copier<In, Kept> kept(detail::advanced(kept_, count), stores_.streaming());
+        [[maybe_unused]] auto rejected = [&] {
+            if constexpr (partitions) {
+                return marked_copier<In, Rejected>(detail::advanced(rejected_, part.begin - count),
+                                                   stores_.streaming());
+            } else {
+                return discard{};
+            }
+        }();
+        while (!part.empty()) {
+            const chunk piece = part.take(piece_size);
+            const marks& chosen = marks_of(piece);
+            const In first = detail::advanced(in_, piece.begin);
+            kept.append(first, chosen);
+            if constexpr (partitions) rejected.append(first, chosen.inverted(piece.size()));
+            count += chosen.count;
+        }
+        return count;
+    }
+
+    Verdicts verdicts_;
+    In in_;
+    std::size_t size_;
+    Kept kept_;
+    Rejected rejected_;
+    stream_guard stores_;
+};
+
+} // namespace parscan::detail::inline PARSCAN_TARGET

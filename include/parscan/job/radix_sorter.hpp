@@ -1,0 +1,130 @@
+#pragma once
+
+#include <parscan/job/cached_sort.hpp>
+#include <parscan/kernel/radix.hpp>
+#include <parscan/policy.hpp>
+#include <parscan/schedule/job.hpp>
+#include <parscan/schedule/plan.hpp>
+#include <parscan/schedule/team.hpp>
+#include <parscan/support/cache.hpp>
+#include <parscan/support/chunk.hpp>
+#include <parscan/support/compiler.hpp>
+#include <parscan/support/error.hpp>
+#include <parscan/support/tuning.hpp>
+
+#include <array>
+#include <atomic>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+namespace parscan::detail::inline PARSCAN_TARGET {
+
+// Splits what is too large for a core's cache by its leading digit: each part counts its digits,
+// a scan of the counts gives each part its places in each bucket, and each part moves its records
+// there. The buckets are then sorted in the same way. All memory is taken before any record moves.
+template <execution_policy Policy>
+class radix_sorter {
+public:
+    radix_sorter(const Policy& policy, std::size_t size, std::size_t record_bytes) : policy_(policy) {
+        const std::size_t cached = own_cache_share() / record_bytes;
+        const workload load{size, record_bytes, tuning::sort_bucket_keys, tuning::sort_bucket_keys};
+        if (!names_one_of<Policy, tag::seq> && !below_cut_off(policy, load)) {
+            workers_ = make_plan(policy, load).workers;
+        }
+        // No bucket may be so large that the other workers wait for it.
+        const std::size_t fair = policy.fixed_grain() != 0 ? policy.fixed_grain() : size / workers_;
+        largest_bucket_ = smaller(larger(smaller(cached, fair), tuning::insertion_sort_limit), UINT32_MAX);
+        if (size > largest_bucket_) places_.resize(parts() * digit::most_buckets);
+    }
+
+    template <class Records>
+    survey survey_all(Records data, chunk all) {
+        std::atomic<std::uint64_t> varying = 0;
+        std::atomic<bool> falls = false;
+        for_parts({all.begin + 1, all.end}, [&](std::size_t /*index*/, chunk part) {
+            const survey found = survey_keys(data, part);
+            varying |= found.varying;
+            if (found.falls) falls = true;
+        });
+        return {varying, falls};
+    }
+
+    template <class Arrays>
+    void sort(const Arrays& arrays, chunk all, bool at_home, survey keys) { // NOLINT(misc-no-recursion)
+        if (all.size() <= largest_bucket_) return sort_in_cache(arrays, all, at_home);
+        if (!keys.falls) {
+            return for_parts(all, [&](std::size_t /*index*/, chunk part) { arrays.bring_home(part, at_home); });
+        }
+
+        const digit by = leading_digit(all.size(), keys.varying);
+        std::array<std::size_t, digit::most_buckets + 1> starts; // NOLINT(*-member-init): set below
+        arrays.with(at_home, [&](auto from, auto to) { split(from, all, by, to, starts.data()); });
+
+        const auto bucket = [&](std::size_t index) { return chunk{starts[index], starts[index + 1]}; };
+        for_tasks(by.buckets(), [&](std::size_t index) {
+            if (bucket(index).size() <= largest_bucket_) sort_in_cache(arrays, bucket(index), !at_home);
+        });
+        const bool bits_remain = (keys.varying & ~(UINT64_MAX << by.shift)) != 0;
+        for (std::size_t index = 0; index < by.buckets(); ++index) {
+            const chunk large = bucket(index);
+            if (large.size() <= largest_bucket_) continue;
+            const auto look = [&](auto from, auto /*to*/) { return survey_all(from, large); };
+            sort(arrays, large, !at_home, bits_remain ? arrays.with(!at_home, look) : survey{});
+        }
+    }
+
+private:
+    [[nodiscard]] std::size_t parts() const { return workers_ == 1 ? 1 : 2 * workers_; }
+
+    // One digit if that is all there is, else one wide enough to make buckets of the best size.
+    static digit leading_digit(std::size_t size, std::uint64_t varying) {
+        const int top = bit_length(varying);
+        const int span = top - std::countr_zero(varying);
+        const auto wanted = static_cast<std::size_t>(bit_length(size / tuning::sort_bucket_keys));
+        const int bits = span <= digit::most_bits ? span : static_cast<int>(smaller(larger(wanted, 4), digit::most_bits));
+        return {top - bits, bits};
+    }
+
+    template <class From, class To>
+    void split(From from, chunk all, digit by, To to, std::size_t* starts) {
+        const auto row = [&](std::size_t part) { return &places_[part * digit::most_buckets]; };
+        for_parts(all, [&](std::size_t index, chunk part) { count_digits(from, part, by, row(index)); });
+        std::size_t place = all.begin;
+        for (std::size_t bucket = 0; bucket < by.buckets(); ++bucket) {
+            starts[bucket] = place;
+            for (std::size_t part = 0; part < parts(); ++part) place += std::exchange(row(part)[bucket], place);
+        }
+        starts[by.buckets()] = place;
+        for_parts(all, [&](std::size_t index, chunk part) { distribute(from, part, by, to, 0, row(index)); });
+    }
+
+    template <class Work>
+    void for_parts(chunk all, Work work) {
+        const std::size_t each = divide_up(all.size(), parts());
+        for_tasks(parts(), [&](std::size_t index) {
+            work(index, chunk{smaller(all.begin + index * each, all.end), all.end}.take(each));
+        });
+    }
+
+    // Records may be in the spare arrays by now, so a failure to start workers must not end the
+    // sort: the caller does whatever tasks are left.
+    template <class Task>
+    void for_tasks(std::size_t count, Task task) {
+        std::atomic<std::size_t> next = 0;
+        const auto work = [&]() noexcept {
+            for (std::size_t index = 0; (index = next++) < count;) task(index);
+        };
+        if (workers_ > 1) attempt([&] { run_on_workers(policy_.where(), workers_, work); });
+        work();
+    }
+
+    Policy policy_;
+    std::size_t workers_ = 1;
+    std::size_t largest_bucket_;
+    std::vector<std::size_t> places_; // a row of buckets for each part
+};
+
+} // namespace parscan::detail::inline PARSCAN_TARGET

@@ -1,0 +1,183 @@
+#pragma once
+
+#include <parscan/kernel/affine_scan.hpp>
+#include <parscan/kernel/arithmetic.hpp>
+#include <parscan/kernel/instruction_set.hpp>
+#include <parscan/kernel/iterators.hpp>
+#include <parscan/kernel/reader.hpp>
+#include <parscan/kernel/staging.hpp>
+#include <parscan/kernel/stream.hpp>
+#include <parscan/kernel/vector_reduce.hpp>
+#include <parscan/kernel/writer.hpp>
+#include <parscan/schedule/job.hpp>
+#include <parscan/support/chunk.hpp>
+#include <parscan/support/compiler.hpp>
+#include <parscan/support/maybe.hpp>
+#include <parscan/support/tuning.hpp>
+
+#include <cmath>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+namespace parscan::detail::inline PARSCAN_TARGET {
+
+// Reads like a `reader`, for one coefficient.
+template <arithmetic T>
+struct constant_reader {
+    static constexpr bool direct = true;
+
+    T value;
+
+    constant_source<T> source(piece /*part*/, T* /*scratch*/) const { return {value}; }
+};
+
+template <class T>
+bool tame(constant_source<T> a, std::size_t /*count*/) {
+    const double size = std::abs(static_cast<double>(a.value));
+    return size == 0 || (size >= least_tame && size <= 1);
+}
+
+template <class T>
+bool tame(array_source<T> a, std::size_t count) {
+    if constexpr (std::floating_point<T>) {
+        using word = unsigned_of_size<sizeof(T)>;
+        return dispatch<reduce_kernel<builtin::bit_or>>(wildness_source<T>{a}, count, word{0}) == 0;
+    } else {
+        for (std::size_t index = 0; index < count; ++index) {
+            if (!tame(constant_source<T>{a.data[index]}, 1)) return false;
+        }
+        return true;
+    }
+}
+
+// x = a * x + b, where `Common` is the type of that expression and `Result` that of x. Chunks are
+// summarised as maps, as far as those can be trusted: the job stops at the first piece with wild
+// coefficients, or where x is not finite, and leaves the rest untouched for `resume`.
+template <class Common, class Result, class A, class B, class Out>
+class recurrence_job {
+    static constexpr bool rounds = std::floating_point<Common>;
+    using wide = std::conditional_t<rounds, double, unsigned_of_size<larger(sizeof(Result), 4)>>;
+    using output = writer<Result, Out>;
+    using staging = scratch<Common, output::capacity * sizeof(Common)>;
+
+public:
+    using local = nothing;
+
+    // x -> a * x + b, over the elements up to `end`.
+    struct summary {
+        coefficient_product<wide> a;
+        wide b;
+        std::size_t end;
+        bool stopped = false;
+    };
+
+    recurrence_job(A a, B b, std::size_t size, Out out, bool streaming)
+        : a_(std::move(a)), b_(std::move(b)), size_(size), out_(std::move(out)), stores_(streaming) {}
+
+    template <arithmetic Number>
+    static summary value_at(std::size_t index, Number x) {
+        return {{0}, static_cast<wide>(x), index, !finite(static_cast<wide>(x))};
+    }
+
+    [[nodiscard]] workload load() const {
+        return {.size = size_, .weight = 2 * sizeof(Result), .grain = tile_of<Result>,
+                .per_worker = tuning::user_code_bytes_per_worker / sizeof(double)};
+    }
+
+    static summary join(const summary& left, summary right) {
+        if (left.stopped) return left;
+        // A product that has shrunk to nothing would turn an infinity into a NaN.
+        if (!finite(left.b)) return {left.a, left.b, left.end, true};
+        right.b += right.a.times(left.b);
+        right.a.multiply(left.a);
+        return right;
+    }
+
+    summary summarise(chunk part, local& /*kept*/) {
+        return compose(part, {{}, 0, part.begin}, [](chunk, auto run) { return run(no_output{}); });
+    }
+
+    summary sweep(chunk part, const maybe<summary>& carry) {
+        if ((*carry).stopped) return *carry;
+        output out(detail::advanced(out_, part.begin), stores_.streaming());
+        const summary start = value_at(part.begin, (*carry).b);
+        if (start.stopped) return start;
+        return compose(part, start, [&](chunk piece, auto run) {
+            const wide x = run(out.place());
+            out.commit(piece.size());
+            return x;
+        });
+    }
+
+    void finish(chunk part, local& /*kept*/, const maybe<summary>& carry, const summary& /*prefix*/) {
+        sweep(part, carry);
+    }
+
+    // Runs the plain loop over `part`, and returns the last x.
+    Common plain_loop(chunk part, Common x) {
+        using times = arithmetic_operator<builtin::multiplies, Common>;
+        using plus = arithmetic_operator<builtin::plus, Common>;
+        staging staged_a;
+        staging staged_b;
+        while (!part.empty()) {
+            const piece next{part.take(output::capacity)};
+            const auto a = a_.source(next, staged_a.values);
+            const auto b = b_.source(next, staged_b.values);
+            Out out = detail::advanced(out_, next.begin);
+            for (std::size_t index = 0; index < next.size(); ++index, static_cast<void>(++out)) {
+                const auto result = static_cast<Result>(plus{}(times{}(a.template read<Common, 1>(index).lanes, x),
+                                                               b.template read<Common, 1>(index).lanes));
+                *out = result;
+                x = static_cast<Common>(result);
+            }
+        }
+        return x;
+    }
+
+    // Goes on alone from where a run stopped, with the plain loop for each piece that needs it.
+    void resume(summary at) {
+        while (at.end < size_) {
+            const chunk wild = chunk{at.end, size_}.take(output::capacity);
+            // The plain loop would have rounded each x but the one that it was given.
+            const auto x = at.end == 0 ? static_cast<Common>(at.b) : static_cast<Result>(at.b);
+            at = sweep({wild.end, size_}, value_at(wild.end, plain_loop(wild, static_cast<Common>(x))));
+        }
+    }
+
+private:
+    static bool finite([[maybe_unused]] wide x) {
+        if constexpr (rounds) return std::isfinite(x);
+        return true;
+    }
+
+    // `use(piece, run)` chooses where `run` writes, and returns its result.
+    template <class Use>
+    summary compose(chunk part, summary map, Use use) {
+        staging staged_a;
+        staging staged_b;
+        for (; !part.empty(); map.end = part.begin) {
+            const piece next{part.take(output::capacity), prefetch_distance<Result>(size_)};
+            const auto a = a_.source(next, staged_a.values);
+            if constexpr (rounds) {
+                map.stopped = !tame(a, next.size());
+                if (map.stopped) break;
+            }
+            const auto b = b_.source(next, staged_b.values);
+            map.b = use(next, [&](auto out) {
+                return dispatch<affine_kernel>(a, b, next.size(), out, map.b, &map.a);
+            });
+        }
+        return map;
+    }
+
+    A a_;
+    B b_;
+    std::size_t size_;
+    Out out_;
+    stream_guard stores_;
+};
+
+} // namespace parscan::detail::inline PARSCAN_TARGET

@@ -1,0 +1,171 @@
+// Compaction, and the calls that treat each element on its own.
+
+#include "support/catch.hpp"
+#include "support/samples.hpp"
+#include "support/setups.hpp"
+
+#include <parscan/parscan.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <iterator>
+#include <list>
+#include <memory>
+#include <numeric>
+#include <random>
+#include <sstream>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace {
+
+template <class T>
+T value_from(std::uint64_t number) {
+    if constexpr (std::is_arithmetic_v<T>) {
+        return static_cast<T>(number);
+    } else {
+        return std::to_string(number);
+    }
+}
+
+// An output of exactly the right size, between guards.
+template <class T>
+struct exact_output : fenced<T> {
+    std::vector<T> wanted;
+
+    exact_output(std::vector<T> values, std::size_t misalignment)
+        : fenced<T>(std::vector<T>(values.size()), misalignment, value_from<T>(101)), wanted(std::move(values)) {}
+
+    void require_filled_to(const T* last) const {
+        REQUIRE(last == this->end());
+        require_same(*this, wanted);
+        REQUIRE(this->intact());
+    }
+};
+
+template <class T>
+void check_compaction(const setup& way, std::mt19937_64& random, std::size_t size) {
+    std::vector<T> in(size);
+    const std::uint64_t kinds = 1 + random() % 100;
+    for (T& value : in) value = value_from<T>(random() % kinds);
+    const T limit = value_from<T>(random() % (kinds + 1));
+    std::atomic<std::size_t> calls = 0;
+    const auto is_low = [&](const T& value) { return ++calls, value < limit; };
+
+    std::vector<T> low;
+    std::vector<T> high;
+    std::vector<T> firsts;
+    std::vector<bool> mask;
+    for (const T& value : in) {
+        (value < limit ? low : high).push_back(value);
+        mask.push_back(value < limit);
+        if (firsts.empty() || firsts.back() != value) firsts.push_back(value);
+    }
+
+    const exact_output<T> kept(low, random() % 64);
+    kept.require_filled_to(way([&](auto how) { return parscan::copy_if(how, in.begin(), in.end(), kept.begin(), is_low); }));
+    REQUIRE(calls == size);
+
+    const exact_output<T> masked(high, random() % 64);
+    masked.require_filled_to(parscan::copy_if(way.applied_to(parscan::par), in.begin(), in.end(), mask.begin(),
+                                              masked.begin(), std::logical_not<>{}));
+
+    const exact_output<T> left(low, random() % 64);
+    const exact_output<T> right(high, random() % 64);
+    const auto ends = way([&](auto how) {
+        return parscan::partition_copy(how, in.begin(), in.end(), left.begin(), right.begin(), is_low);
+    });
+    left.require_filled_to(ends.first);
+    right.require_filled_to(ends.second);
+    REQUIRE(calls == 2 * size);
+
+    const exact_output<T> unique(firsts, random() % 64);
+    unique.require_filled_to(parscan::unique_copy(way.applied_to(parscan::par), in.begin(), in.end(), unique.begin()));
+}
+
+} // namespace
+
+TEMPLATE_TEST_CASE("compaction agrees with plain loops", "[property]", std::int8_t, std::uint16_t,
+                   float, std::int64_t, std::string) {
+    for_each_seed(120, [](std::mt19937_64& random) {
+        const std::size_t size = random_size(random);
+        const setup way = random_setup(random, size);
+        CAPTURE(way, size);
+        check_compaction<TestType>(way, random, size);
+    });
+}
+
+TEST_CASE("compaction is right on arrays far larger than cache", "[compaction][long]") {
+    std::mt19937_64 random(2);
+    check_compaction<std::int64_t>({}, random, parscan::detail::shared_cache_share() / 4 + 77);
+}
+
+TEST_CASE("compaction takes streams, inserters, move-only elements and its own input", "[compaction]") {
+    const auto odd = [](int x) { return x % 2 != 0; };
+    std::istringstream text("1 2 3 3 5");
+    std::list<int> odds;
+    parscan::copy_if(std::istream_iterator<int>(text), {}, std::back_inserter(odds), odd);
+    std::vector<int> distinct;
+    parscan::unique_copy(parscan::par, odds.begin(), odds.end(), std::back_inserter(distinct));
+    REQUIRE(distinct == std::vector{1, 3, 5});
+
+    std::vector<std::unique_ptr<int>> boxes(200);
+    boxes[150] = std::make_unique<int>(7);
+    std::vector<std::unique_ptr<int>> full(1);
+    parscan::copy_if(parscan::par.grain(9), std::make_move_iterator(boxes.begin()), std::make_move_iterator(boxes.end()),
+                     full.begin(), [](const auto& box) { return box != nullptr; });
+    REQUIRE(*full[0] == 7);
+
+    std::vector<int> numbers(200'000);
+    std::iota(numbers.begin(), numbers.end(), 0);
+    numbers.erase(parscan::copy_if(parscan::par, numbers.begin(), numbers.end(), numbers.begin(), odd), numbers.end());
+    require_same(numbers, plain_prefixes<std::plus<>>(std::vector<int>(99'999, 2), 1));
+}
+
+TEST_CASE("transform, for_each, gather and scatter agree with plain loops", "[property]") {
+    for_each_seed(150, [](std::mt19937_64& random) {
+        const std::vector<float> in = random_values<float>(random, random_size(random));
+        const setup way = random_setup(random, in.size());
+        CAPTURE(way, in.size());
+        std::vector<unsigned> order(in.size());
+        std::iota(order.begin(), order.end(), 0U);
+        std::ranges::shuffle(order, random);
+        std::vector<double> wanted;
+        wanted.reserve(in.size());
+        for (const unsigned index : order) wanted.push_back(3.0 * in[index] + index + 1);
+
+        const fenced<double> out(std::vector<double>(in.size()), random() % 8, 0.5);
+        std::deque<float> restored(in.size());
+        way([&](auto how) {
+            parscan::gather(how, order.begin(), order.end(), in.begin(), out.begin());
+            parscan::scatter(how, out.begin(), out.end(), order.begin(), restored.begin());
+            parscan::transform(how, out.begin(), out.end(), out.begin(), [](double x) { return 3 * x; });
+            parscan::transform(how, order.begin(), order.end(), out.begin(), out.begin(), std::plus<>{});
+            parscan::for_each(how, out.begin(), out.end(), [](double& x) { ++x; });
+        });
+        require_same(restored, in);
+        require_same(out, wanted);
+        REQUIRE(out.intact());
+    });
+}
+
+TEST_CASE("elementwise calls are safe on packed bits, and for_each returns its function", "[elementwise]") {
+    std::vector<bool> bits(5000);
+    parscan::for_each(parscan::par.grain(3), bits.begin(), bits.end(), [](auto bit) { bit.flip(); });
+    REQUIRE(bits == std::vector<bool>(5000, true));
+    parscan::transform(parscan::par.grain(3), bits.begin(), bits.end(), bits.begin(), std::logical_not<>{});
+    REQUIRE(bits == std::vector<bool>(5000, false));
+
+    struct counter {
+        int calls = 0;
+        void operator()(int /*element*/) { ++calls; }
+    };
+    const std::vector<int> numbers(77);
+    REQUIRE(parscan::for_each(numbers.begin(), numbers.end(), counter{}).calls == 77);
+}

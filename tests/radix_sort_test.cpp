@@ -1,0 +1,111 @@
+#include "support/catch.hpp"
+#include "support/samples.hpp"
+#include "support/setups.hpp"
+
+#include <parscan/parscan.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <deque>
+#include <limits>
+#include <memory>
+#include <numeric>
+#include <random>
+#include <stdexcept>
+#include <vector>
+
+namespace {
+
+template <class Key>
+bool comes_before(Key a, Key b) {
+    if constexpr (std::floating_point<Key>) {
+        if (std::isnan(a) || std::isnan(b)) return !std::isnan(a);
+        if (a == b) return std::signbit(a) && !std::signbit(b);
+    }
+    return a < b;
+}
+
+// Any bits, with some held constant; or skewed, sorted or reversed ones.
+template <class Key>
+std::vector<Key> random_keys(std::mt19937_64& random, std::size_t size) {
+    const std::uint64_t kind = random() % 8;
+    const std::uint64_t varying = kind < 3 ? ~std::uint64_t{0} : (random() & random()) >> random() % 64;
+    const std::uint64_t constant = random();
+    std::vector<Key> keys(size);
+    for (Key& key : keys) {
+        const std::uint64_t bits = kind == 0 ? random() >> random() % 64 : (random() & varying) ^ constant;
+        std::memcpy(&key, &bits, sizeof key);
+    }
+    if (kind >= 6) std::ranges::sort(keys, comes_before<Key>);
+    if (kind == 7) std::ranges::reverse(keys);
+    return keys;
+}
+
+template <class Key>
+void check_sort(const setup& way, std::vector<Key> keys) {
+    std::vector<std::uint32_t> order(keys.size());
+    std::iota(order.begin(), order.end(), 0U);
+    std::vector<std::uint32_t> values = order;
+    std::ranges::stable_sort(order, comes_before<Key>, [&](std::uint32_t index) { return keys[index]; });
+    std::vector<Key> wanted;
+    wanted.reserve(keys.size());
+    for (const std::uint32_t index : order) wanted.push_back(keys[index]);
+
+    const fenced<Key> alone(keys, 1, 1);
+    parscan::radix_sort(way.applied_to(parscan::par), alone);
+    require_same(alone, wanted);
+    REQUIRE(alone.intact());
+    parscan::radix_sort(way.applied_to(parscan::par), keys, values);
+    require_same(keys, wanted);
+    require_same(values, order);
+}
+
+} // namespace
+
+TEMPLATE_TEST_CASE("radix_sort agrees with a stable sort", "[property]", std::uint8_t, std::int16_t,
+                   int, std::uint64_t, float, double) {
+    for_each_seed(150, [](std::mt19937_64& random) {
+        const std::size_t size = random_size(random);
+        const setup way = random_setup(random, size);
+        CAPTURE(way, size);
+        check_sort(way, random_keys<TestType>(random, size));
+    });
+}
+
+TEST_CASE("radix_sort is right on millions of keys", "[sort][long]") {
+    for_each_seed(8, [](std::mt19937_64& random) { check_sort({}, random_keys<int>(random, 2'500'001)); });
+}
+
+TEST_CASE("radix_sort puts -0.0 before 0.0 and NaNs last, under every policy", "[sort]") {
+    constexpr float nan = std::numeric_limits<float>::quiet_NaN();
+    constexpr float infinity = std::numeric_limits<float>::infinity();
+    const std::vector<float> ascending{-infinity, -1, -0.0F, 0.0F, 1e-45F, infinity, -nan};
+    for (const setup& way : all_setups({0, 7})) {
+        std::vector<float> keys;
+        std::vector<float> wanted;
+        for (std::size_t index = 0; index < 700; ++index) {
+            keys.push_back(ascending[6 - index % 7]);
+            wanted.push_back(ascending[index / 100]);
+        }
+        way([&](auto how) { parscan::radix_sort(how, keys); });
+        require_same(keys, wanted);
+    }
+}
+
+TEST_CASE("radix_sort moves values of any kind, in any indexed range", "[sort]") {
+    std::deque<int> keys;
+    std::deque<std::unique_ptr<int>> boxes;
+    for (int index = 0; index < 5000; ++index) {
+        keys.push_back(index * 7919 % 5000);
+        boxes.push_back(std::make_unique<int>(keys.back()));
+    }
+    parscan::radix_sort(parscan::par.grain(100), keys, boxes);
+    REQUIRE(std::ranges::is_sorted(keys));
+    REQUIRE(std::ranges::equal(keys, boxes, {}, {}, [](const auto& box) { return *box; }));
+    boxes.pop_back();
+    require_error_naming<std::length_error>("values", [&] { parscan::radix_sort(keys, boxes); });
+}

@@ -1,0 +1,126 @@
+#include "support/catch.hpp"
+#include "support/samples.hpp"
+#include "support/setups.hpp"
+
+#include <parscan/parscan.hpp>
+
+#include <algorithm>
+#include <cfenv>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <limits>
+#include <random>
+#include <stdexcept>
+#include <vector>
+
+namespace {
+
+template <class T>
+std::vector<T> plain_recurrence(const std::vector<T>& a, std::vector<T> b, T x) {
+    for (std::size_t index = 0; index < b.size(); ++index) {
+        const volatile T product = plain_apply<T, std::multiplies<>>(a[index], x); // not fused
+        b[index] = x = plain_apply<T, std::plus<>>(T{product}, b[index]);
+    }
+    return b;
+}
+
+// In place, which is the harder case.
+template <class T>
+std::vector<T> recurrence(const setup& way, const std::vector<T>& a, std::vector<T> b, T x) {
+    way([&](auto how) { parscan::linear_recurrence(how, a, b, b, x); });
+    return b;
+}
+
+template <class T>
+void require_close(const std::vector<T>& got, const std::vector<T>& wanted, double relative, double absolute) {
+    const auto [mine, theirs] = std::ranges::mismatch(got, wanted, [&](double x, double y) {
+        return same_value(x, y) || std::abs(x - y) <= absolute + relative * std::abs(y);
+    });
+    if (mine != got.end()) FAIL("at " << mine - got.begin() << ": " << *mine << " for " << *theirs);
+}
+
+} // namespace
+
+TEMPLATE_TEST_CASE("integer recurrences are exact", "[property]", std::int8_t, int, std::uint64_t) {
+    for_each_seed(100, [](std::mt19937_64& random) {
+        const auto a = random_values<TestType, std::multiplies<>>(random, random_size(random));
+        const auto b = random_values<TestType>(random, a.size());
+        const setup way = random_setup(random, a.size());
+        CAPTURE(way);
+        require_same(recurrence(way, a, b, TestType{3}), plain_recurrence(a, b, TestType{3}));
+    });
+}
+
+TEMPLATE_TEST_CASE("floating recurrences agree with the plain loop", "[property]", float, double) {
+    for_each_seed(200, [](std::mt19937_64& random) {
+        std::vector<TestType> a(random_size(random));
+        for (TestType& factor : a) factor = TestType(int(random() % 2001) - 1000) / 1000;
+        for (std::uint64_t wild = random() % 3; wild > 0 && !a.empty(); --wild) a[random() % a.size()] = 3;
+        const auto b = random_values<TestType>(random, a.size());
+        const setup way = random_setup(random, a.size());
+        CAPTURE(way);
+        require_close(recurrence(way, a, b, TestType{3}), plain_recurrence(a, b, TestType{3}), 0,
+                      200 * std::numeric_limits<TestType>::epsilon());
+    });
+}
+
+TEST_CASE("coefficients that grow give the plain loop's very answer", "[recurrence]") {
+    constexpr std::size_t size = 100'000;
+    for (const setup& way : all_setups({0, 100})) {
+        CAPTURE(way);
+        const std::vector<float> ones(size, 1);
+        require_same(recurrence(way, std::vector<float>(size, 2), std::vector<float>(size, -1), 1.0F), ones);
+        const std::vector<float> zeros(size, 0);
+        require_same(recurrence(way, std::vector<float>(size, 1e30F), zeros, 0.0F), zeros);
+        const std::vector<float> slow(size, 1.001F);
+        require_same(recurrence(way, slow, ones, 0.1F), plain_recurrence(slow, ones, 0.1F));
+    }
+}
+
+TEST_CASE("a tiny product of coefficients still counts against a huge value", "[recurrence]") {
+    constexpr std::size_t size = 60'000;
+    const std::vector<double> zeros(size);
+    for (const setup& way : all_setups({0, 40'000})) {
+        CAPTURE(way);
+        std::vector<double> a(size, 0.98);
+        require_close(recurrence(way, a, zeros, 1e300), plain_recurrence(a, zeros, 1e300), 1e-9, 0);
+        a.assign(size, 1);
+        a[30'000] = a[30'001] = 1e-200;
+        require_close(recurrence(way, a, zeros, 1e300), plain_recurrence(a, zeros, 1e300), 1e-9, 0);
+    }
+}
+
+TEST_CASE("infinities and NaNs spread as in the plain loop", "[recurrence]") {
+    std::vector<double> a(50'000, -0.5);
+    std::vector<double> b(a.size(), 1);
+    b[10'001] = std::numeric_limits<double>::infinity();
+    a[45'000] = 0;
+    for (const setup& way : all_setups({0, 3000})) {
+        CAPTURE(way);
+        require_close(recurrence(way, a, b, 1.0), plain_recurrence(a, b, 1.0), 1e-12, 0);
+    }
+}
+
+TEST_CASE("decaying coefficients make no denormals", "[recurrence]") {
+    for_each_instruction_set([] {
+        for (const float factor : {0.5F, 1e-3F, 1e-20F}) {
+            const std::vector<float> a(100'000, factor);
+            std::feclearexcept(FE_ALL_EXCEPT);
+            recurrence({algorithm::par}, a, std::vector<float>(a.size(), 1), 1.0F);
+            REQUIRE(std::fetestexcept(FE_UNDERFLOW) == 0);
+        }
+    });
+}
+
+TEST_CASE("a recurrence takes one coefficient, mixed types and any indexed range", "[recurrence]") {
+    const std::deque<int> b(5000, 1);
+    std::deque<float> out(b.size());
+    parscan::linear_recurrence(0.5, b, out, 0);
+    REQUIRE(std::vector{out[0], out[1], out[2], out.back()} == std::vector{1.0F, 1.5F, 1.75F, 2.0F});
+    require_error_naming<std::length_error>("a is", [&] { parscan::linear_recurrence(std::vector{1}, b, out, 0); });
+    out.pop_back();
+    require_error_naming<std::length_error>("out", [&] { parscan::linear_recurrence(0.5, b, out, 0); });
+}
