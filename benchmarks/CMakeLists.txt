@@ -1,0 +1,38 @@
+if(NOT TARGET parscan::tbb)
+    message(STATUS "Skipping the benchmarks: their peers need libtbb-dev")
+    return()
+endif()
+
+include(FetchContent)
+set(BENCHMARK_ENABLE_TESTING OFF)
+set(BENCHMARK_ENABLE_INSTALL OFF)
+FetchContent_Declare(benchmark GIT_REPOSITORY https://github.com/google/benchmark.git GIT_TAG v1.9.1
+    GIT_SHALLOW ON SYSTEM FIND_PACKAGE_ARGS CONFIG)
+FetchContent_MakeAvailable(benchmark)
+
+add_library(races STATIC support/limits.cpp support/race.cpp support/table.cpp)
+target_include_directories(races PUBLIC .)
+target_link_libraries(races PUBLIC parscan::parscan benchmark::benchmark)
+
+add_executable(parscan_benchmarks applications.cpp main_grid.cpp policies.cpp standard_calls.cpp
+    structured.cpp user_operators.cpp wide.cpp)
+target_link_libraries(parscan_benchmarks PRIVATE races parscan::tbb)
+
+find_package(OpenMP QUIET COMPONENTS CXX)
+if(OpenMP_CXX_FOUND)
+    target_link_libraries(parscan_benchmarks PRIVATE OpenMP::OpenMP_CXX)
+endif()
+
+find_path(THRUST_INCLUDE_DIR thrust/system/tbb/execution_policy.h)
+if(THRUST_INCLUDE_DIR)
+    target_include_directories(parscan_benchmarks SYSTEM PRIVATE ${THRUST_INCLUDE_DIR})
+    target_compile_definitions(parscan_benchmarks PRIVATE PARSCAN_HAVE_THRUST
+        THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_TBB)
+endif()
+
+find_library(HIGHWAY_SORT_LIBRARY hwy_contrib)
+find_library(HIGHWAY_LIBRARY hwy)
+if(HIGHWAY_SORT_LIBRARY AND HIGHWAY_LIBRARY)
+    target_link_libraries(parscan_benchmarks PRIVATE ${HIGHWAY_SORT_LIBRARY} ${HIGHWAY_LIBRARY})
+    target_compile_definitions(parscan_benchmarks PRIVATE PARSCAN_HAVE_HIGHWAY)
+endif()

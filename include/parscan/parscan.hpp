@@ -2,6 +2,8 @@
 
 // Everything that needs only the standard library.
 
+#include <parscan/support/hide_macros.hpp>
+
 // IWYU pragma: begin_exports
 #include <parscan/algorithm/axis.hpp>
 #include <parscan/algorithm/by_key.hpp>
@@ -21,3 +23,5 @@
 #include <parscan/policy.hpp>
 #include <parscan/version.hpp>
 // IWYU pragma: end_exports
+
+#include <parscan/support/restore_macros.hpp>

@@ -22,7 +22,7 @@ public:
     [[nodiscard]] std::size_t concurrency() const {
         const int slots =
             arena_ != nullptr ? arena_->max_concurrency() : tbb::this_task_arena::max_concurrency();
-        return (std::min)(
+        return std::min(
             static_cast<std::size_t>(slots),
             tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
     }

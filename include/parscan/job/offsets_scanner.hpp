@@ -25,7 +25,7 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 
 template <std::integral Offset>
 constexpr std::uint64_t room_above(Offset offset) {
-    return static_cast<std::uint64_t>((std::numeric_limits<Offset>::max)() - offset);
+    return static_cast<std::uint64_t>(std::numeric_limits<Offset>::max() - offset);
 }
 
 template <std::integral Offset, std::integral Count>

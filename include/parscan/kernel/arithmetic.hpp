@@ -94,7 +94,7 @@ PARSCAN_INLINE constexpr T identity() {
     } else if constexpr (Op == builtin::bit_and) {
         return static_cast<T>(-1);
     } else if constexpr (Op == builtin::minimum) {
-        constexpr T highest = limits::has_infinity ? limits::infinity() : (limits::max)();
+        constexpr T highest = limits::has_infinity ? limits::infinity() : limits::max();
         return highest;
     } else if constexpr (Op == builtin::maximum) {
         constexpr T lowest = limits::has_infinity ? T(-limits::infinity()) : limits::lowest();

@@ -6,7 +6,7 @@
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
-// These take values and cannot clash with `min` and `max` macros.
+// By value, and for mixed kinds of integer constant, which std::min and std::max are not.
 constexpr std::size_t smaller(std::size_t a, std::size_t b) { return b < a ? b : a; }
 constexpr std::size_t larger(std::size_t a, std::size_t b) { return a < b ? b : a; }
 

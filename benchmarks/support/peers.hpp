@@ -1,0 +1,123 @@
+#pragma once
+
+// The other libraries' scans, each used as its manual advises.
+
+#include "support/race.hpp"
+
+#include <oneapi/tbb/blocked_range.h>
+#include <oneapi/tbb/parallel_reduce.h>
+#include <oneapi/tbb/parallel_scan.h>
+#include <parscan/parscan.hpp>
+
+#if defined(PARSCAN_HAVE_THRUST)
+#include <thrust/copy.h>
+#include <thrust/reduce.h>
+#include <thrust/scan.h>
+#include <thrust/system/tbb/execution_policy.h>
+#include <thrust/transform_reduce.h>
+#include <thrust/transform_scan.h>
+#endif
+
+#include <concepts>
+#include <cstddef>
+#include <execution>
+#include <functional>
+#include <numeric>
+#include <type_traits>
+#include <vector>
+
+// Adds a peer for each parallel policy of the standard library.
+template <class Call>
+void add_standard_peers(race& cell, Call call) {
+    cell.add(role::peer, "std par", [call] { call(std::execution::par); });
+    cell.add(role::peer, "std par_unseq", [call] { call(std::execution::par_unseq); });
+}
+
+template <class Call>
+void add_thrust_peer([[maybe_unused]] race& cell, [[maybe_unused]] Call call) {
+#if defined(PARSCAN_HAVE_THRUST)
+    cell.add(role::peer, "Thrust on TBB", [call] { call(thrust::tbb::par); });
+#else
+    note_missing("Thrust");
+#endif
+}
+
+// The sum scan of read(i), by OpenMP's scan directive.
+template <bool Exclusive, class T, class Read>
+void add_openmp_peers([[maybe_unused]] race& cell, [[maybe_unused]] Read read, [[maybe_unused]] T* out) {
+#if defined(_OPENMP)
+    const std::size_t size = cell.size;
+    cell.add(role::peer, "OpenMP simd", [=] {
+        T sum = 0;
+        if constexpr (Exclusive) {
+#pragma omp simd reduction(inscan, + : sum)
+            for (std::size_t index = 0; index < size; ++index) {
+                out[index] = sum;
+#pragma omp scan exclusive(sum)
+                sum += read(index);
+            }
+        } else {
+#pragma omp simd reduction(inscan, + : sum)
+            for (std::size_t index = 0; index < size; ++index) {
+                sum += read(index);
+#pragma omp scan inclusive(sum)
+                out[index] = sum;
+            }
+        }
+    });
+    cell.add(role::peer, "OpenMP parallel for", [=] {
+        T sum = 0;
+        if constexpr (Exclusive) {
+#pragma omp parallel for reduction(inscan, + : sum)
+            for (std::size_t index = 0; index < size; ++index) {
+                out[index] = sum;
+#pragma omp scan exclusive(sum)
+                sum += read(index);
+            }
+        } else {
+#pragma omp parallel for reduction(inscan, + : sum)
+            for (std::size_t index = 0; index < size; ++index) {
+                sum += read(index);
+#pragma omp scan inclusive(sum)
+                out[index] = sum;
+            }
+        }
+    });
+#else
+    note_missing("OpenMP");
+#endif
+}
+
+template <bool Exclusive, class T, class Read, class Op>
+void add_tbb_peer(race& cell, Read read, T* out, Op op, const T& identity) {
+    cell.add(role::peer, "tbb::parallel_scan", [=, size = cell.size] {
+        const auto body = [&](const tbb::blocked_range<std::size_t>& range, T sum, auto is_final) {
+            for (std::size_t index = range.begin(), end = range.end(); index < end; ++index) {
+                T next = op(sum, read(index));
+                if (is_final) out[index] = Exclusive ? sum : next;
+                sum = std::move(next);
+            }
+            return sum;
+        };
+        tbb::parallel_scan(tbb::blocked_range<std::size_t>(0, size), identity, body, op);
+    });
+}
+
+// The peers that scan whatever read(i) gives.
+template <bool Exclusive, class T, class Read, class Op>
+void add_loop_peers(race& cell, Read read, T* out, Op op, const T& identity) {
+    add_tbb_peer<Exclusive>(cell, read, out, op, identity);
+    if constexpr (std::is_arithmetic_v<T> && std::same_as<Op, std::plus<T>>) {
+        add_openmp_peers<Exclusive>(cell, read, out);
+    }
+}
+
+// std::partial_sum and all the peers, for an inclusive scan of `cell.size` elements.
+template <class T, class Op = std::plus<T>>
+void add_inclusive_peers(race& cell, const T* in, T* out, Op op = {}, const T& identity = {}) {
+    const T* const last = in + cell.size;
+    cell.add(role::baseline, "std::partial_sum", [=] { std::partial_sum(in, last, out, op); });
+    add_standard_peers(cell, [=](auto how) { std::inclusive_scan(how, in, last, out, op); });
+    add_thrust_peer(cell, [=](auto how) { inclusive_scan(how, in, last, out, op); });
+    add_loop_peers<false>(cell, [in](std::size_t index) -> const T& { return in[index]; }, out, op, identity);
+}

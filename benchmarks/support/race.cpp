@@ -1,0 +1,172 @@
+#include "support/race.hpp"
+
+#include "support/table.hpp"
+
+#include <parscan/parscan.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <fstream>
+#include <iostream>
+#include <map>
+#include <regex>
+#include <string>
+#include <string_view>
+#include <thread>
+#include <vector>
+
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int rounds = 9;
+constexpr auto turn_length = 6ms;
+constexpr auto settling_time = 6ms; // lets the last contender's threads stop spinning
+
+struct options {
+    std::regex filter{""};
+    std::string json = "benchmarks.json";
+    bool wide = false;
+};
+
+// Passes every run on to one JSON file, though Google Benchmark is run once for each race.
+class recorder final : public benchmark::BenchmarkReporter {
+public:
+    explicit recorder(const std::string& path) : file_(path) { json_.SetOutputStream(&file_); }
+
+    bool ReportContext(const Context& context) override {
+        if (!std::exchange(begun_, true)) json_.ReportContext(context);
+        return true;
+    }
+    void ReportRuns(const std::vector<Run>& runs) override {
+        json_.ReportRuns(runs);
+        for (const Run& run : runs) seconds.push_back(run.real_accumulated_time / static_cast<double>(run.iterations));
+    }
+    void close() {
+        if (begun_) json_.Finalize();
+    }
+
+    std::vector<double> seconds;
+
+private:
+    std::ofstream file_;
+    benchmark::JSONReporter json_;
+    bool begun_ = false;
+};
+
+struct run_state {
+    options given;
+    recorder records;
+    table results;
+    bool wrong = false;
+};
+
+run_state* current = nullptr;
+
+std::multimap<int, std::pair<bool, void (*)()>>& suites() {
+    static std::multimap<int, std::pair<bool, void (*)()>> all;
+    return all;
+}
+
+std::string name_of(const race& one) { return one.group + '/' + one.cell + '/' + std::to_string(one.size); }
+
+// As many calls as fill a turn.
+benchmark::IterationCount calls_in_turn(const std::function<void()>& call) {
+    const auto start = std::chrono::steady_clock::now();
+    for (benchmark::IterationCount calls = 1, batch = 1;; calls += batch *= 2) {
+        for (benchmark::IterationCount index = 0; index < batch; ++index) call();
+        const auto elapsed = std::chrono::steady_clock::now() - start;
+        if (elapsed > turn_length / 4) return std::max<benchmark::IterationCount>(calls * turn_length / elapsed, 1);
+    }
+}
+
+bool parse(std::string_view argument, options& into) {
+    if (argument == "--wide") return into.wide = true;
+    if (argument.starts_with("--json=")) {
+        into.json = argument.substr(7);
+    } else if (!argument.starts_with("-")) {
+        into.filter = std::regex(std::string(argument));
+    } else {
+        return false;
+    }
+    return true;
+}
+
+} // namespace
+
+suite::suite(int order, bool wide, void (*races)()) { suites().emplace(order, std::pair(wide, races)); }
+
+void note_missing(const std::string& peer) { current->results.note(peer + " is not installed and is left out."); }
+
+bool race::wanted() const { return std::regex_search(name_of(*this), current->given.filter); }
+
+void race::run(const std::function<void()>& spoil, const std::function<bool()>& right) {
+    std::cerr << "timing " << name_of(*this) << std::endl; // NOLINT(performance-avoid-endl)
+    const auto prepared = [this](const contender& one) {
+        if (before_each) before_each();
+        one.once();
+    };
+    std::erase_if(contenders_, [&](const contender& one) {
+        spoil();
+        prepared(one);
+        if (one.kind == role::limit || right()) return false;
+        current->results.note(one.name + " gives a wrong result for " + group + '/' + cell + " and is left out.");
+        current->wrong = current->wrong || one.kind != role::peer;
+        return true;
+    });
+
+    std::vector<benchmark::IterationCount> calls;
+    calls.reserve(contenders_.size());
+    for (const contender& one : contenders_) calls.push_back(calls_in_turn([&] { prepared(one); }));
+    for (int round = 0; round < rounds; ++round) {
+        for (std::size_t index = 0; index < contenders_.size(); ++index) {
+            const auto turn = [&, index](benchmark::State& state) {
+                std::this_thread::sleep_for(settling_time);
+                if (calls[index] > 1) prepared(contenders_[index]);
+                contenders_[index].loop(state);
+            };
+            const std::string name = name_of(*this) + '/' + contenders_[index].name;
+            auto* const entry = benchmark::RegisterBenchmark(name.c_str(), turn)->Iterations(calls[index]);
+            before_each ? entry->UseManualTime() : entry->UseRealTime();
+        }
+    }
+    current->records.seconds.clear();
+    benchmark::RunSpecifiedBenchmarks(&current->records);
+    benchmark::ClearRegisteredBenchmarks();
+
+    std::vector<timing> medians;
+    for (std::size_t index = 0; index < contenders_.size(); ++index) {
+        std::vector<double> own;
+        for (std::size_t turn = index; turn < current->records.seconds.size(); turn += contenders_.size()) {
+            own.push_back(current->records.seconds[turn]);
+        }
+        std::ranges::sort(own);
+        medians.push_back({contenders_[index].kind, contenders_[index].name, own.at(rounds / 2)});
+    }
+    current->results.add(*this, medians);
+}
+
+int main(int count, char** arguments) try {
+    benchmark::Initialize(&count, arguments);
+    options given;
+    for (int index = 1; index < count; ++index) {
+        if (!parse(arguments[index], given)) {
+            std::cerr << "Usage: " << arguments[0] << " [--wide] [--json=FILE] [FILTER]\n";
+            return EXIT_FAILURE;
+        }
+    }
+    run_state run{given, recorder(given.json), {}};
+    current = &run;
+    for (const auto& [order, entry] : suites()) {
+        if (!entry.first || given.wide) entry.second();
+    }
+    current = nullptr;
+    run.records.close();
+    std::cout << "\nInstruction set " << parscan::instruction_set() << ", " << parscan::default_pool().concurrency()
+              << " workers, medians of " << rounds << " turns.\n";
+    return run.results.print(std::cout) && !run.wrong ? EXIT_SUCCESS : EXIT_FAILURE;
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return EXIT_FAILURE;
+}
