@@ -100,7 +100,7 @@ void transforms(std::size_t size) {
     transformed<int, int>("transform int32", size, positive, [=](const auto& in, auto& out) {
         parscan::transform_inclusive_scan(par, in.begin(), in.end(), out.begin(), std::plus<>{}, positive);
     });
-    transformed<int, int>("iota | transform int32", size, positive, [=](const auto& in, auto& out) {
+    transformed<int, int>("view of int32", size, positive, [=](const auto& in, auto& out) {
         const auto read = [=, from = in.data()](std::size_t index) { return positive(from[index]); };
         parscan::ranges::inclusive_scan(par, std::views::iota(std::size_t{0}, size) | std::views::transform(read), out);
     });
@@ -152,6 +152,7 @@ void reductions(std::size_t size) {
         sum.add(role::baseline, "std", [&] { total[0] = std::reduce(in.begin(), in.end()); });
         add_standard_peers(sum, [&](auto how) { total[0] = std::reduce(how, in.begin(), in.end()); });
         add_reduction_loops(sum, [from = in.data()](std::size_t index) { return from[index]; }, total[0]);
+        add_limits(sum, size * sizeof(T));
         sum.add(role::ours, "par", [&] { total[0] = parscan::reduce(par, in.begin(), in.end()); });
         run_for(sum, total, {std::accumulate(in.begin(), in.end(), T{0})}, T{1 << 30});
     }
@@ -159,6 +160,7 @@ void reductions(std::size_t size) {
         dot.add(role::baseline, "std", [&] { total[0] = std::transform_reduce(in.begin(), in.end(), other.begin(), T{0}); });
         add_standard_peers(dot, [&](auto how) { total[0] = std::transform_reduce(how, in.begin(), in.end(), other.begin(), T{0}); });
         add_reduction_loops(dot, [a = in.data(), b = other.data()](std::size_t index) { return a[index] * b[index]; }, total[0]);
+        add_limits(dot, 2 * size * sizeof(T));
         dot.add(role::ours, "par", [&] { total[0] = parscan::transform_reduce(par, in.begin(), in.end(), other.begin(), T{0}); });
         run_for(dot, total, {std::inner_product(in.begin(), in.end(), other.begin(), T{0})}, T{1 << 30});
     }

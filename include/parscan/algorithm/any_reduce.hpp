@@ -51,12 +51,11 @@ PARSCAN_INLINE constexpr Value route_reduce(const Policy& policy, Input in, cons
             }
         }
     }
-    if constexpr (vectors) {
-        if constexpr (!exact<Op::kind, Value>) {
-            return detail::reduce_in_batches<Op::kind>(std::move(in), last, init);
-        }
+    if constexpr (rounding_kernel<Op, Value, element>) {
+        return detail::reduce_in_batches<Op::kind>(std::move(in), last, init);
+    } else {
+        return detail::fold(std::move(in), last, std::move(init), op);
     }
-    return detail::fold(std::move(in), last, std::move(init), op);
 }
 
 template <execution_policy Policy, class Input, class Last, class Op, class Init>

@@ -14,6 +14,7 @@
 #include <parscan/kernel/reader.hpp>
 #include <parscan/kernel/stream.hpp>
 #include <parscan/policy.hpp>
+#include <parscan/schedule/plan.hpp>
 #include <parscan/schedule/run.hpp>
 #include <parscan/support/chunk.hpp>
 #include <parscan/support/compiler.hpp>
@@ -62,7 +63,11 @@ void scan_columns(const Policy& policy, Blocks blocks, matrices shape) {
             detail::run_scan(policy, rows_job(blocks, shape, matrix), {});
         }
     } else {
-        detail::run_each(policy, whole_columns_job(blocks, shape, smaller(strip, shape.columns)));
+        // Wide strips are read faster than narrow ones, so each worker gets as few as it can.
+        const workload load = Blocks::load(shape.count * shape.each());
+        const std::size_t workers = below_cut_off(policy, load) ? 1 : make_plan(policy, load).workers;
+        const std::size_t columns = larger(strip, shape.count * shape.columns / workers);
+        detail::run_each(policy, whole_columns_job(blocks, shape, smaller(columns, shape.columns)));
     }
 }
 
@@ -110,7 +115,7 @@ void inclusive_scan_axis(const Policy& policy, In&& in, Out&& out, Shape&& shape
         if (view.columns > 1) {
             detail::scan_outer_axis(policy, from, to, view, op);
         } else if (view.count > 1) {
-            const detail::offset_table lines(detail::even_offsets{view.rows}, view.count);
+            const detail::even_segments lines(view.count, view.rows);
             detail::scan_segments<inclusive, true>(policy, lines, size, from, to, op, detail::no_init{});
         } else {
             detail::any_scan<inclusive>(policy, detail::elements(from), detail::advanced(from, size), to, op, detail::no_init{});

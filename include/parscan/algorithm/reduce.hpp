@@ -17,7 +17,7 @@ namespace parscan::inline PARSCAN_TARGET {
 // init op in[0] op ... op in[n - 1].
 template <execution_policy Policy, iterator In, initial_value Init = detail::value_of<In>,
           function_object Op = std::plus<>>
-constexpr auto reduce(const Policy& policy, In first, In last,
+PARSCAN_INLINE constexpr auto reduce(const Policy& policy, In first, In last,
                                                    Init init = Init(), Op op = {}) {
     return detail::any_reduce(policy, detail::elements(std::move(first)), last, op,
                               std::move(init));
@@ -26,7 +26,7 @@ constexpr auto reduce(const Policy& policy, In first, In last,
 // `reduce` of transform(in[i]).
 template <execution_policy Policy, iterator In, initial_value Init, function_object Op,
           function_object Transform>
-constexpr auto
+PARSCAN_INLINE constexpr auto
 transform_reduce(const Policy& policy, In first, In last, Init init, Op op, Transform transform) {
     return detail::any_reduce(policy, detail::transformed(transform, std::move(first)), last, op,
                               std::move(init));
@@ -35,7 +35,7 @@ transform_reduce(const Policy& policy, In first, In last, Init init, Op op, Tran
 // `reduce` of transform(in[i], other[i]).
 template <execution_policy Policy, iterator In, iterator Other, initial_value Init,
           function_object Op, function_object Transform>
-constexpr auto transform_reduce(const Policy& policy, In first, In last,
+PARSCAN_INLINE constexpr auto transform_reduce(const Policy& policy, In first, In last,
                                                              Other other, Init init, Op op,
                                                              Transform transform) {
     return detail::any_reduce(policy,
@@ -45,7 +45,7 @@ constexpr auto transform_reduce(const Policy& policy, In first, In last,
 
 // The dot product.
 template <execution_policy Policy, iterator In, iterator Other, initial_value Init>
-constexpr auto transform_reduce(const Policy& policy, In first, In last,
+PARSCAN_INLINE constexpr auto transform_reduce(const Policy& policy, In first, In last,
                                                              Other other, Init init) {
     return parscan::transform_reduce(policy, std::move(first), std::move(last), std::move(other),
                                      std::move(init), std::plus<>{}, std::multiplies<>{});
@@ -54,13 +54,13 @@ constexpr auto transform_reduce(const Policy& policy, In first, In last,
 // Without a policy, each runs under `seq`.
 
 template <iterator In, initial_value Init = detail::value_of<In>, function_object Op = std::plus<>>
-constexpr auto reduce(In first, In last, Init init = Init(),
+PARSCAN_INLINE constexpr auto reduce(In first, In last, Init init = Init(),
                                                    Op op = {}) {
     return parscan::reduce(seq, std::move(first), std::move(last), std::move(init), std::move(op));
 }
 
 template <iterator In, initial_value Init, function_object Op, function_object Transform>
-constexpr auto transform_reduce(In first, In last, Init init, Op op,
+PARSCAN_INLINE constexpr auto transform_reduce(In first, In last, Init init, Op op,
                                                              Transform transform) {
     return parscan::transform_reduce(seq, std::move(first), std::move(last), std::move(init),
                                      std::move(op), std::move(transform));
@@ -68,7 +68,7 @@ constexpr auto transform_reduce(In first, In last, Init init, Op op,
 
 template <iterator In, iterator Other, initial_value Init, function_object Op,
           function_object Transform>
-constexpr auto transform_reduce(In first, In last, Other other,
+PARSCAN_INLINE constexpr auto transform_reduce(In first, In last, Other other,
                                                              Init init, Op op,
                                                              Transform transform) {
     return parscan::transform_reduce(seq, std::move(first), std::move(last), std::move(other),
@@ -76,7 +76,7 @@ constexpr auto transform_reduce(In first, In last, Other other,
 }
 
 template <iterator In, iterator Other, initial_value Init>
-constexpr auto transform_reduce(In first, In last, Other other,
+PARSCAN_INLINE constexpr auto transform_reduce(In first, In last, Other other,
                                                              Init init) {
     return parscan::transform_reduce(seq, std::move(first), std::move(last), std::move(other),
                                      std::move(init));

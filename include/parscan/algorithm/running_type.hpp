@@ -132,4 +132,7 @@ concept has_kernel =
     (std::same_as<typename Op::operand, Value> ||
      (larger_of_same_kind<typename Op::operand, Value> && holds<Value, Element>));
 
+template <class Op, class Value, class Element>
+concept rounding_kernel = has_kernel<Op, Value, Element> && !exact<Op::kind, Value>;
+
 } // namespace parscan::detail::inline PARSCAN_TARGET

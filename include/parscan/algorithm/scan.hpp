@@ -18,7 +18,7 @@ namespace parscan::inline PARSCAN_TARGET {
 // out[i] = init op in[0] op ... op in[i], where `init` is optional.
 template <execution_policy Policy, iterator In, iterator Out, function_object Op = std::plus<>,
           initial_value Init = detail::no_init>
-constexpr Out inclusive_scan(const Policy& policy, In first, In last, Out out,
+PARSCAN_INLINE constexpr Out inclusive_scan(const Policy& policy, In first, In last, Out out,
                                             Op op = {}, Init init = {}) {
     return detail::any_scan<detail::mode::inclusive>(policy, detail::elements(std::move(first)),
                                                      last, std::move(out), op, std::move(init))
@@ -28,7 +28,7 @@ constexpr Out inclusive_scan(const Policy& policy, In first, In last, Out out,
 // out[i] = init op in[0] op ... op in[i - 1].
 template <execution_policy Policy, iterator In, iterator Out, initial_value Init,
           function_object Op = std::plus<>>
-constexpr Out exclusive_scan(const Policy& policy, In first, In last, Out out,
+PARSCAN_INLINE constexpr Out exclusive_scan(const Policy& policy, In first, In last, Out out,
                                             Init init, Op op = {}) {
     return detail::any_scan<detail::mode::exclusive>(policy, detail::elements(std::move(first)),
                                                      last, std::move(out), op, std::move(init))
@@ -38,7 +38,7 @@ constexpr Out exclusive_scan(const Policy& policy, In first, In last, Out out,
 // `inclusive_scan` of transform(in[i]).
 template <execution_policy Policy, iterator In, iterator Out, function_object Op,
           function_object Transform, initial_value Init = detail::no_init>
-constexpr Out transform_inclusive_scan(const Policy& policy, In first, In last,
+PARSCAN_INLINE constexpr Out transform_inclusive_scan(const Policy& policy, In first, In last,
                                                       Out out, Op op, Transform transform,
                                                       Init init = {}) {
     return detail::any_scan<detail::mode::inclusive>(
@@ -50,7 +50,7 @@ constexpr Out transform_inclusive_scan(const Policy& policy, In first, In last,
 // `exclusive_scan` of transform(in[i]).
 template <execution_policy Policy, iterator In, iterator Out, initial_value Init,
           function_object Op, function_object Transform>
-constexpr Out transform_exclusive_scan(const Policy& policy, In first, In last,
+PARSCAN_INLINE constexpr Out transform_exclusive_scan(const Policy& policy, In first, In last,
                                                       Out out, Init init, Op op,
                                                       Transform transform) {
     return detail::any_scan<detail::mode::exclusive>(
@@ -63,21 +63,21 @@ constexpr Out transform_exclusive_scan(const Policy& policy, In first, In last,
 
 template <iterator In, iterator Out, function_object Op = std::plus<>,
           initial_value Init = detail::no_init>
-constexpr Out inclusive_scan(In first, In last, Out out, Op op = {},
+PARSCAN_INLINE constexpr Out inclusive_scan(In first, In last, Out out, Op op = {},
                                             Init init = {}) {
     return parscan::inclusive_scan(seq, std::move(first), std::move(last), std::move(out),
                                    std::move(op), std::move(init));
 }
 
 template <iterator In, iterator Out, initial_value Init, function_object Op = std::plus<>>
-constexpr Out exclusive_scan(In first, In last, Out out, Init init, Op op = {}) {
+PARSCAN_INLINE constexpr Out exclusive_scan(In first, In last, Out out, Init init, Op op = {}) {
     return parscan::exclusive_scan(seq, std::move(first), std::move(last), std::move(out),
                                    std::move(init), std::move(op));
 }
 
 template <iterator In, iterator Out, function_object Op, function_object Transform,
           initial_value Init = detail::no_init>
-constexpr Out transform_inclusive_scan(In first, In last, Out out, Op op,
+PARSCAN_INLINE constexpr Out transform_inclusive_scan(In first, In last, Out out, Op op,
                                                       Transform transform, Init init = {}) {
     return parscan::transform_inclusive_scan(seq, std::move(first), std::move(last), std::move(out),
                                              std::move(op), std::move(transform), std::move(init));
@@ -85,7 +85,7 @@ constexpr Out transform_inclusive_scan(In first, In last, Out out, Op op,
 
 template <iterator In, iterator Out, initial_value Init, function_object Op,
           function_object Transform>
-constexpr Out transform_exclusive_scan(In first, In last, Out out, Init init, Op op,
+PARSCAN_INLINE constexpr Out transform_exclusive_scan(In first, In last, Out out, Init init, Op op,
                                                       Transform transform) {
     return parscan::transform_exclusive_scan(seq, std::move(first), std::move(last), std::move(out),
                                              std::move(init), std::move(op), std::move(transform));

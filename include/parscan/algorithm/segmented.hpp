@@ -95,7 +95,7 @@ void segmented_reduce(const Policy& policy, In&& in, Offsets&& offsets, Out&& ou
         using call = detail::segmented_call<source, target, Op, Init>;
         const auto seed = call::seed(init);
         using results = detail::segment_totals<decltype(detail::start_of(offsets)), target, typename call::value>;
-        call::template run<true>(policy, table, from, op, seed, results{table, to, std::addressof(*seed)});
+        call::template run<true>(policy, table, from, op, seed, results{detail::start_of(offsets), to, std::addressof(*seed)});
     }
 }
 

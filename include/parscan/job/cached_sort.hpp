@@ -46,7 +46,7 @@ PARSCAN_NOINLINE bool sort_by_digits(const Arrays& arrays, chunk part, bool at_h
         arrays.with(at_home, [&](auto from, auto to) {
             count_digits(from, part, by, places);
             scan_tile<builtin::plus, mode::exclusive>(places, by.buckets(), places, maybe<std::uint32_t>(0));
-            distribute(from, part, by, to, part.begin, places);
+            distribute<true>(from, part, by, to, part.begin, places);
         });
         at_home = !at_home;
         bits &= ~((by.buckets() - 1) << by.shift);
@@ -79,8 +79,7 @@ void sort_in_cache(const Arrays& arrays, chunk part, bool at_home) { // NOLINT(m
     if (sorted == span) return;
 
     const auto home = arrays.home;
-    for (std::size_t next = part.begin + 1; next < part.end; ++next) {
-        if (!(home.rank(next) < home.rank(next - 1))) [[likely]] continue;
+    for (std::size_t next = part.begin + 1; (next = first_fall(home, {next, part.end})) != part.end;) {
         const auto ties = [&](std::size_t index) { return home.rank(index) >> low == home.rank(next) >> low; };
         chunk run{next - 1, next + 1};
         while (run.begin > part.begin && ties(run.begin - 1)) --run.begin;

@@ -16,6 +16,7 @@
 #include <parscan/kernel/staging.hpp>
 #include <parscan/kernel/stream.hpp>
 #include <parscan/kernel/vector_scan.hpp>
+#include <parscan/kernel/writer.hpp>
 #include <parscan/schedule/job.hpp>
 #include <parscan/support/chunk.hpp>
 #include <parscan/support/compiler.hpp>
@@ -25,7 +26,6 @@
 #include <array>
 #include <concepts>
 #include <cstddef>
-#include <cstdint>
 #include <utility>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
@@ -37,6 +37,7 @@ public:
 
     static constexpr bool rounds = !exact<Op, T>;
     static constexpr std::size_t width = tuning::tile_bytes / 2 / sizeof(T);
+    static constexpr std::size_t small_matrix = writer<T, T*>::capacity;
 
     vector_column_blocks(const Element* in, T* out, bool streaming)
         : in_(in), out_(out), stores_(streaming) {}
@@ -48,25 +49,57 @@ public:
 
     static T join(T left, T right) { return arithmetic_operator<Op, T>{}(left, right); }
 
-    void total(std::size_t first, block_shape shape, T* totals) { run(first, shape, {nullptr}, totals, nullptr); }
+    void total(std::size_t first, block_shape shape, T* totals) {
+        clear(totals, shape.columns);
+        run(first, shape, {nullptr}, totals, nullptr);
+    }
 
     void scan(std::size_t first, block_shape shape, const T* carry, T* last) {
-        // Streaming needs aligned rows, and pays only if they are long enough to fill cache lines.
-        const std::size_t row_bytes = shape.stride * sizeof(T);
-        const bool streamed = stores_.streaming() && shape.columns * sizeof(T) >= 8 * tuning::cache_line &&
-                              (reinterpret_cast<std::uintptr_t>(out_ + first) | row_bytes) % stream_alignment == 0;
         scratch<T, width * sizeof(T)> sums;
-        run(first, shape, {out_ + first, streamed}, sums.values, carry);
+        clear(sums.values, shape.columns);
+        if (stores_.streaming() && shape.columns * sizeof(T) >= tuning::least_streamed_row_bytes) {
+            stream_rows(first, shape, sums.values, carry);
+        } else {
+            run(first, shape, {out_ + first}, sums.values, carry);
+        }
         for (std::size_t column = 0; last != nullptr && column < shape.columns; ++column) {
             last[column] = carry != nullptr ? join(carry[column], sums.values[column]) : sums.values[column];
         }
     }
 
+    // Scans each of `shape.count` small matrices on its own.
+    void scan_each(std::size_t first, block_shape shape) {
+        const std::size_t each = shape.rows * shape.columns;
+        writer<T, T*> out(out_ + first, stores_.streaming(), buffering::to_stream);
+        for (chunk left{0, shape.count}; !left.empty(); first += shape.count * each) {
+            shape.count = left.take(small_matrix / each).size();
+            run(first, shape, out.place(), nullptr, nullptr);
+            out.commit(shape.count * each);
+        }
+    }
+
 private:
-    void run(std::size_t first, block_shape shape, array_sink<T> out, T* sums, const T* carry) {
+    static void clear(T* sums, std::size_t count) {
         const T neutral = identity<Op, T>();
-        repeat(shape.columns, [&](std::size_t column) { sums[column] = neutral; });
-        dispatch<column_kernel<Op>>(in_ + first, shape, out, sums, carry);
+        repeat(count, [&](std::size_t column) { sums[column] = neutral; });
+    }
+
+    void stream_rows(std::size_t first, block_shape shape, T* sums, const T* carry) {
+        for (std::size_t row = 0; row < shape.rows; ++row, first += shape.stride) {
+            writer<T, T*> out(out_ + first, true, buffering::to_stream);
+            for (chunk left{0, shape.columns}; !left.empty();) {
+                const chunk part = left.take(out.capacity);
+                run(first + part.begin, {1, part.size(), shape.stride}, out.place(), sums + part.begin,
+                    carry != nullptr ? carry + part.begin : nullptr);
+                out.commit(part.size());
+            }
+        }
+    }
+
+    void run(std::size_t first, const block_shape& shape, array_sink<T> out, T* sums, const T* carry) {
+        const std::size_t rows_ahead = smaller(shape.rows + 1, tuning::band_rows);
+        const std::size_t ahead = larger(rows_ahead * shape.stride * sizeof(Element), tuning::prefetch_bytes);
+        dispatch<column_kernel<Op>>(array_source<Element>{in_ + first, ahead}, &shape, out, sums, carry);
     }
 
     const Element* in_;

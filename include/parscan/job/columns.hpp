@@ -45,15 +45,19 @@ public:
 
     // Columns are numbered through all the matrices.
     void operator()(chunk columns) {
-        std::size_t matrix = columns.begin / shape_.columns;
-        for (std::size_t column = columns.begin % shape_.columns; !columns.empty();) {
-            const std::size_t count = columns.take(smaller(Blocks::width, shape_.columns - column)).size();
-            blocks_.scan(matrix * shape_.each() + column, {shape_.rows, count, shape_.columns}, nullptr, nullptr);
-            column += count;
-            if (column == shape_.columns) {
-                column = 0;
-                ++matrix;
+        while (!columns.empty()) {
+            const std::size_t column = columns.begin % shape_.columns;
+            const std::size_t first = columns.begin / shape_.columns * shape_.each() + column;
+            if constexpr (requires { Blocks::small_matrix; }) {
+                const std::size_t whole = column == 0 ? columns.size() / shape_.columns : 0;
+                if (whole != 0 && shape_.each() <= Blocks::small_matrix) {
+                    blocks_.scan_each(first, {shape_.rows, shape_.columns, shape_.columns, whole});
+                    columns.take(whole * shape_.columns);
+                    continue;
+                }
             }
+            const std::size_t count = columns.take(smaller(Blocks::width, shape_.columns - column)).size();
+            blocks_.scan(first, {shape_.rows, count, shape_.columns}, nullptr, nullptr);
         }
     }
 

@@ -64,6 +64,7 @@ private:
     static constexpr std::size_t weight = sizeof(value_of<In>);
 
     const marks& judge(chunk piece, marks& kept) {
+        verdicts_.prefetch(detail::piece{piece, prefetch_distance<value_of<In>>(size_)}.later());
         flags bytes;
         flag_verdicts<Wanted>(verdicts_.from(piece.begin), piece.size(), bytes);
         pack_flags(bytes, piece.size(), kept);

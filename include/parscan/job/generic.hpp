@@ -24,10 +24,11 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 // tends to grow faster than its operands, as that of a matrix product does.
 template <class Value>
 constexpr workload user_code_load(std::size_t size) {
-    constexpr std::size_t bytes = sizeof(Value) > 32 ? 2 * sizeof(Value) : larger(sizeof(Value), 4);
+    constexpr std::size_t bytes = sizeof(Value) > 32 ? 8 * sizeof(Value) : larger(sizeof(Value), 4);
     constexpr std::size_t weight =
         std::is_trivially_destructible_v<Value> ? bytes : larger(bytes, tuning::owning_value_bytes);
-    constexpr std::size_t per_worker = larger(tuning::user_code_bytes_per_worker / weight, 8);
+    constexpr std::size_t per_worker =
+        larger(smaller(tuning::user_code_bytes_per_worker / weight, tuning::user_calls_per_worker), 8);
     return {.size = size, .weight = weight, .grain = per_worker / 2, .per_worker = per_worker};
 }
 
@@ -42,7 +43,8 @@ public:
 
     [[nodiscard]] workload load() const { return user_code_load<Value>(size_); }
 
-    Value summarise(chunk part, local& /*kept*/) {
+    // Inlined into a schedule, a loop's running value is apt to be kept in memory.
+    PARSCAN_NOINLINE Value summarise(chunk part, local& /*kept*/) {
         auto first = static_cast<Value>(*in_.from(part.begin));
         return detail::fold(in_.from(part.begin + 1), in_.stop_at(part.end), std::move(first), op_);
     }
@@ -103,7 +105,7 @@ public:
     }
 
 private:
-    maybe<Value> scan(chunk part, maybe<Value> carry) {
+    PARSCAN_NOINLINE maybe<Value> scan(chunk part, maybe<Value> carry) {
         return detail::scan_loop<Mode>(in_.from(part.begin), in_.stop_at(part.end),
                                        detail::advanced(out_, part.begin), std::move(carry), op_)
             .total;

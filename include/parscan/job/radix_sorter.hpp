@@ -29,8 +29,8 @@ template <execution_policy Policy>
 class radix_sorter {
 public:
     radix_sorter(const Policy& policy, std::size_t size, std::size_t record_bytes) : policy_(policy) {
-        const std::size_t cached = own_cache_share() / record_bytes;
-        const workload load{size, record_bytes, tuning::sort_bucket_keys, tuning::sort_bucket_keys};
+        const std::size_t cached = own_cache_share() / 2 / record_bytes;
+        const workload load{size, record_bytes, tuning::sort_bucket_keys, tuning::sort_keys_per_worker};
         if (!names_one_of<Policy, tag::seq> && !below_cut_off(policy, load)) {
             workers_ = make_plan(policy, load).workers;
         }
@@ -98,7 +98,7 @@ private:
             for (std::size_t part = 0; part < parts(); ++part) place += std::exchange(row(part)[bucket], place);
         }
         starts[by.buckets()] = place;
-        for_parts(all, [&](std::size_t index, chunk part) { distribute(from, part, by, to, 0, row(index)); });
+        for_parts(all, [&](std::size_t index, chunk part) { distribute<false>(from, part, by, to, 0, row(index)); });
     }
 
     template <class Work>

@@ -84,7 +84,7 @@ public:
 
     [[nodiscard]] workload load() const {
         return {.size = size_, .weight = 2 * sizeof(Result), .grain = tile_of<Result>,
-                .per_worker = tuning::user_code_bytes_per_worker / sizeof(double)};
+                .per_worker = tuning::staged_bytes_per_worker / sizeof(double)};
     }
 
     static summary join(const summary& left, summary right) {

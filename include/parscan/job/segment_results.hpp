@@ -94,7 +94,7 @@ template <class Offsets, class Out, class Value>
 struct segment_totals {
     static constexpr bool reduces = true;
 
-    offset_table<Offsets> table;
+    Offsets offsets;
     Out out;
     const Value* init;
 
@@ -113,7 +113,7 @@ struct segment_totals {
             const segment_totals to = to_;
             std::size_t segment = left_.begin;
             for (const Value* const end = totals + count; totals != end; ++segment) {
-                const bool filled = to.table[segment] != to.table[segment + 1];
+                const bool filled = *detail::advanced(to.offsets, segment) != *detail::advanced(to.offsets, segment + 1);
                 Out place = detail::advanced(to.out, segment);
                 detail::write(place, *(filled ? totals : to.init));
                 totals += filled ? 1 : 0;

@@ -54,7 +54,7 @@ public:
 
     static workload load(std::size_t size) {
         return {.size = size, .weight = sizeof(T), .grain = tile_of<T>,
-                .per_worker = tuning::user_code_bytes_per_worker / sizeof(T), .quick_summary = true};
+                .per_worker = tuning::staged_bytes_per_worker / sizeof(T), .quick_summary = true};
     }
 
     static T join(T left, T right) { return arithmetic_operator<Op, T>{}(left, right); }

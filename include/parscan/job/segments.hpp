@@ -9,12 +9,14 @@
 #include <parscan/kernel/input.hpp>
 #include <parscan/kernel/iterators.hpp>
 #include <parscan/kernel/marks.hpp>
+#include <parscan/kernel/prefetch.hpp>
 #include <parscan/support/chunk.hpp>
 #include <parscan/support/compiler.hpp>
+#include <parscan/support/tuning.hpp>
 
+#include <array>
 #include <cstddef>
-#include <cstring>
-#include <iterator>
+#include <cstdint>
 #include <utility>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
@@ -23,6 +25,11 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 struct territory {
     chunk elements;
     chunk segments;
+
+    // Drops the whole pieces before the one that has `element`.
+    void skip_to(std::size_t element, std::size_t piece_size) {
+        elements.begin = element - (element - elements.begin) % piece_size;
+    }
 };
 
 // Segments are the runs of equal keys. `Input` gives whether each key equals the next.
@@ -38,6 +45,7 @@ public:
     // Without `peek` the key after the piece is not read: the next chunk may be overwriting it.
     void mark(chunk piece, territory& /*rest*/, bool peek, marks& tails) {
         const std::size_t compared = piece.size() - (peek && piece.end < size_ ? 0 : 1);
+        same_.prefetch(detail::piece{piece, prefetch_distance<int>(size_)}.later());
         flags bytes;
         bytes.values[piece.size() - 1] = flags::set;
         flag_verdicts<false>(same_.from(piece.begin), compared, bytes);
@@ -63,16 +71,20 @@ public:
 
     [[nodiscard]] std::size_t size() const { return (*this)[segments_] - (*this)[0] + segments_; }
 
-    [[nodiscard]] territory locate(chunk part) const {
-        const auto [first_element, first_segment] = boundary(part.begin);
-        const auto [last_element, last_segment] = boundary(part.end);
-        return {{first_element, last_element}, {first_segment, last_segment}};
+    // A search of a large table is slow, and a worker mostly goes on from where it was: in one
+    // place, or by turns in two.
+    [[nodiscard]] territory locate(chunk part) {
+        if (recent_[0].units != part.begin) std::swap(recent_[0], recent_[1]);
+        const boundary first = find(part.begin, recent_[0]);
+        prefetch_elements(offsets_, {first.segment, first.segment + expected_segments_});
+        recent_[0] = find(part.end, first);
+        expected_segments_ = smaller(recent_[0].segment - first.segment, tuning::prefetch_bytes / 4);
+        return {{first.element, recent_[0].element}, {first.segment, recent_[0].segment}};
     }
 
     void skip_to_last(territory& rest, std::size_t piece_size) const {
         if (rest.segments.empty() || (*this)[rest.segments.end] == rest.elements.begin) return;
-        const std::size_t last_tail = (*this)[rest.segments.end] - 1;
-        rest.elements.begin = last_tail - (last_tail - rest.elements.begin) % piece_size;
+        rest.skip_to((*this)[rest.segments.end] - 1, piece_size);
         rest.segments.begin = first_not(rest.segments, [&](std::size_t segment) {
             return (*this)[segment + 1] <= rest.elements.begin;
         });
@@ -82,21 +94,31 @@ public:
         std::size_t next = rest.segments.begin;
         const std::size_t end = rest.segments.end;
         while (next < end && (*this)[next + 1] <= piece.begin) ++next;
-        if (next == end || (*this)[next + 1] > piece.end) {
-            tails = {};
-        } else {
-            flags bytes;
-            std::memset(bytes.values, 0, marks::capacity);
-            const offset_table table = *this; // which a store of a byte is not assumed to change
-            for (; next < end && table[next + 1] <= piece.end; ++next) {
-                bytes.values[table[next + 1] - 1 - piece.begin] = flags::set;
-            }
-            pack_flags(bytes, piece.size(), tails);
+        tails = {};
+        std::size_t count = 0;
+        std::size_t last = SIZE_MAX;
+        std::uint64_t word = 0; // in a register: each bit would otherwise wait for the one before
+        for (Offsets offset = detail::advanced(offsets_, next + 1); next < end; ++next, static_cast<void>(++offset)) {
+            const std::size_t tail = static_cast<std::size_t>(*offset) - 1 - piece.begin;
+            if (tail >= piece.size()) break;
+            word &= (tail ^ last) < marks::word_bits ? UINT64_MAX : 0;
+            word |= std::uint64_t{1} << tail % marks::word_bits;
+            tails.words[tail / marks::word_bits] = word;
+            count += tail != last ? 1 : 0;
+            last = tail;
         }
+        tails.count = count;
         rest.segments.begin = next;
     }
 
 private:
+    // The element and the segment that follow so many units.
+    struct boundary {
+        std::size_t units;
+        std::size_t element;
+        std::size_t segment;
+    };
+
     template <class Predicate>
     static std::size_t first_not(chunk among, Predicate holds) {
         while (!among.empty()) {
@@ -106,39 +128,58 @@ private:
         return among.begin;
     }
 
-    // The element and the segment that follow so many units. A segment's end stays with its last
-    // element.
-    [[nodiscard]] std::pair<std::size_t, std::size_t> boundary(std::size_t units) const {
+    // No more segments than units can lie between `known` and the result. A segment's end stays
+    // with its last element.
+    [[nodiscard]] boundary find(std::size_t units, const boundary& known) const {
         const std::size_t reach = (*this)[0] + units;
-        const std::size_t ended = first_not({0, segments_}, [&](std::size_t segment) {
+        const std::size_t apart = larger(units, known.units) - smaller(units, known.units) + 1;
+        const chunk among{known.segment - smaller(known.segment, units < known.units ? apart : 1),
+                          smaller(known.segment + apart, segments_)};
+        const std::size_t ended = first_not(among, [&](std::size_t segment) {
             return (*this)[segment + 1] + segment < reach;
         });
         const std::size_t element = reach - ended;
         const bool just_ended =
             ended < segments_ && (*this)[ended + 1] == element && (*this)[ended] < element;
-        return {element, ended + (just_ended ? 1 : 0)};
+        return {units, element, ended + (just_ended ? 1 : 0)};
     }
 
     Offsets offsets_;
     std::size_t segments_;
+    std::array<boundary, 2> recent_{};
+    std::size_t expected_segments_ = 0;
 };
 
-// The offsets of segments that all have one length.
-struct even_offsets {
-    using iterator_category = std::random_access_iterator_tag;
-    using value_type = std::size_t;
-    using difference_type = std::ptrdiff_t;
-    using reference = std::size_t;
-    using pointer = void;
-
-    std::size_t length;
-    std::size_t index = 0;
-
-    std::size_t operator*() const { return index * length; }
-    even_offsets& operator+=(difference_type count) {
-        index += static_cast<std::size_t>(count);
-        return *this;
+// Segments that all have one length.
+class even_segments {
+public:
+    even_segments(std::size_t count, std::size_t length) : size_(count * length), length_(length) {
+        for (std::size_t bit = 0; bit < marks::word_bits; bit += length) comb_ |= std::uint64_t{1} << bit;
     }
+
+    [[nodiscard]] std::size_t size() const { return size_; }
+    static territory locate(chunk part) { return {part, {}}; }
+
+    void skip_to_last(territory& rest, std::size_t piece_size) const {
+        const std::size_t last_end = rest.elements.end - rest.elements.end % length_;
+        if (last_end > rest.elements.begin) rest.skip_to(last_end - 1, piece_size);
+    }
+
+    void mark(chunk piece, territory& /*rest*/, bool /*peek*/, marks& tails) const {
+        std::size_t first = length_ - 1 - piece.begin % length_; // from the start of each word
+        tails = {.count = first < piece.size() ? divide_up(piece.size() - first, length_) : 0};
+        const std::size_t step = marks::word_bits % length_;
+        for (std::size_t word = 0; !piece.empty(); ++word) {
+            const std::size_t bits = piece.take(marks::word_bits).size();
+            if (first < bits) tails.words[word] = comb_ << first & UINT64_MAX >> (marks::word_bits - bits);
+            first = first >= step ? first - step : first + length_ - step;
+        }
+    }
+
+private:
+    std::size_t size_;
+    std::size_t length_;
+    std::uint64_t comb_ = 0; // a bit at each multiple of the length
 };
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

@@ -36,7 +36,7 @@ public:
 
     [[nodiscard]] workload load() const {
         constexpr std::size_t bytes =
-            Scanner::direct ? tuning::scan_bytes_per_worker : tuning::user_code_bytes_per_worker;
+            Scanner::direct ? tuning::scan_bytes_per_worker : tuning::staged_bytes_per_worker;
         return {.size = size_, .weight = sizeof(value), .grain = tuning::tile_bytes / sizeof(value), .per_worker = bytes / sizeof(value), .quick_summary = Scanner::quick_skim};
     }
 
@@ -76,7 +76,7 @@ public:
         summary running = start_from(carry);
         summary total = scanner_.start();
         // The stores are spread among the prefetches of `next`, so skimming it finds it in cache.
-        const std::size_t lead = (next.empty() ? 0 : next.begin - done.begin) + ahead();
+        const std::size_t lead = (next.empty() ? 0 : next.begin - done.begin) + ahead() * 3 / 2;
         while (!done.empty() || !next.empty()) {
             if (!done.empty()) {
                 scan({done.take(output::capacity), lead}, running, kept_apart(carry), out);

@@ -26,7 +26,7 @@ public:
 
     [[nodiscard]] workload load() const {
         constexpr std::size_t bytes =
-            direct ? tuning::reduce_bytes_per_worker : tuning::user_code_bytes_per_worker;
+            direct ? tuning::reduce_bytes_per_worker / (is_product<Input> ? 2 : 1) : tuning::staged_bytes_per_worker;
         return {.size = size_, .weight = sizeof(T), .grain = tile, .per_worker = bytes / sizeof(T)};
     }
 

@@ -50,8 +50,7 @@ struct compress_kernel {
             // While a whole register's worth is still to come, it can be read and written.
             for (const T* const end = out + kept->count; end - out >= std::ptrdiff_t{lanes};
                  first += lanes) {
-                const std::uint64_t bits = kept->words[first / marks::word_bits] >>
-                                               first % marks::word_bits & ~(UINT64_MAX << lanes);
+                const std::uint64_t bits = bits_at<lanes>(kept->words, first);
                 store(out, compressed<lanes>(in + first, bits));
                 out += std::popcount(bits);
             }

@@ -2,6 +2,8 @@
 
 #include <parscan/kernel/function.hpp>
 #include <parscan/kernel/iterators.hpp>
+#include <parscan/kernel/prefetch.hpp>
+#include <parscan/support/chunk.hpp>
 #include <parscan/support/compiler.hpp>
 
 #include <concepts>
@@ -66,6 +68,9 @@ public:
     // The input from `index` on. It calls this object's transform, which may have state.
     PARSCAN_INLINE constexpr auto from(std::size_t index) { return from(index, each); }
 
+    // Asks for the memory behind `indices`, where the iterators say which that is.
+    PARSCAN_INLINE void prefetch(chunk indices) const { prefetch(indices, each); }
+
     // The position that ends a loop before `index`.
     [[nodiscard]] PARSCAN_INLINE constexpr auto stop_at(std::size_t index) const {
         return detail::advanced(position(), index);
@@ -84,6 +89,11 @@ private:
         } else {
             return std::invoke(transform_, *std::get<Which>(positions_)...);
         }
+    }
+
+    template <std::size_t... Which>
+    PARSCAN_INLINE void prefetch(chunk indices, std::index_sequence<Which...> /*each*/) const {
+        (prefetch_elements(position<Which>(), indices), ...);
     }
 
     template <std::size_t... Which>

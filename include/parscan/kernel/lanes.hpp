@@ -40,12 +40,11 @@ using builtin_word = std::conditional_t<sizeof(T) == 4, int, long long>;
 
 #if defined(PARSCAN_X86_VECTORS)
 // Replaces the lanes of `x` whose bit is set. The compiler folds this into the instruction that
-// made `other`, provided that it cannot see the bits and turn them into a shuffle.
+// made `other`.
 template <class T, std::size_t Lanes>
 PARSCAN_AVX512 inline void merge_lanes(pack<T, Lanes>& x, std::uint64_t bits,
                                        const pack<T, Lanes>& other) {
-    auto mask = static_cast<unsigned_of_size<Lanes / 8>>(bits);
-    asm("" : "+r"(mask));
+    const auto mask = static_cast<unsigned_of_size<Lanes / 8>>(bits);
     using word = std::conditional_t<std::floating_point<T>, T, builtin_word<T>>;
     auto kept = bits_as<word>(x).lanes;
     const auto put = bits_as<word>(other).lanes;
@@ -94,7 +93,9 @@ inline constexpr std::uint64_t right_halves = UINT64_MAX / ((std::uint64_t{1} <<
 template <std::size_t Half, class T, std::size_t Lanes>
 PARSCAN_INLINE pack<T, Lanes> splice(const pack<T, Lanes>& left, const pack<T, Lanes>& right) {
     if constexpr (sizeof(left) == 64) {
-        return select(right_halves<Half>, right, left);
+        std::uint64_t bits = right_halves<Half>;
+        asm("" : "+r"(bits)); // or the compiler makes a shuffle of it, which is one more instruction
+        return select(bits, right, left);
     } else {
         return shuffle(left, right,
                        [](std::size_t lane) { return (lane & Half) != 0 ? Lanes + lane : lane; });

@@ -18,7 +18,9 @@ struct marks {
     static constexpr std::size_t word_bits = 64;
     static constexpr std::size_t capacity = 512;
 
-    std::array<std::uint64_t, capacity / word_bits> words{};
+    using bit_array = std::array<std::uint64_t, capacity / word_bits>;
+
+    bit_array words{};
     std::size_t count = 0; // of the bits that are set
 
     [[nodiscard]] bool operator[](std::size_t index) const {
@@ -59,6 +61,18 @@ struct marks {
         return others;
     }
 };
+
+// The bits for a register of `Lanes` that starts at `first`, a multiple of that.
+template <std::size_t Lanes>
+PARSCAN_INLINE std::uint64_t bits_at(const marks::bit_array& words, std::size_t first) {
+    if constexpr (Lanes >= 8 && std::endian::native == std::endian::little) {
+        unsigned_of_size<Lanes / 8> bits = 0;
+        std::memcpy(&bits, reinterpret_cast<const unsigned char*>(words.data()) + first / 8, sizeof bits);
+        return bits;
+    } else {
+        return words[first / marks::word_bits] >> first % marks::word_bits & ~(UINT64_MAX << Lanes);
+    }
+}
 
 // Marks are first written as bytes, 0 or 0xff, which compilers can vectorise.
 struct flags : scratch<std::uint8_t, marks::capacity + marks::word_bits> {

@@ -2,13 +2,16 @@
 
 // The passes of a radix sort over one stretch.
 
+#include <parscan/kernel/instruction_set.hpp>
 #include <parscan/kernel/iterators.hpp>
 #include <parscan/kernel/pack.hpp>
-#include <parscan/kernel/staging.hpp>
+#include <parscan/kernel/prefetch.hpp>
 #include <parscan/support/chunk.hpp>
 #include <parscan/support/compiler.hpp>
+#include <parscan/support/tuning.hpp>
 
 #include <algorithm>
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -49,6 +52,11 @@ struct records {
     [[nodiscard]] PARSCAN_INLINE auto& key(std::size_t index) const { return *detail::advanced(keys, index); }
     [[nodiscard]] PARSCAN_INLINE auto rank(std::size_t index) const { return rank_of(key(index)); }
 
+    PARSCAN_INLINE void fetch_after(std::size_t index) const {
+        if constexpr (std::is_pointer_v<Keys>) prefetch(keys + index, tuning::cache_line);
+        if constexpr (std::is_pointer_v<Values>) prefetch(values + index, tuning::cache_line);
+    }
+
     template <class From>
     PARSCAN_INLINE void take(std::size_t place, const From& from, std::size_t index) const {
         key(place) = from.key(index);
@@ -78,35 +86,95 @@ struct survey {
     bool falls = false;
 };
 
-// Compares each key of `part` with the one before it.
+// Compares each key of `part` with the one before it, in blocks that compilers vectorise. With
+// `UntilFall` it stops at the first key that is less than that one, and returns its index.
+template <bool UntilFall>
+struct survey_kernel {
+    template <std::size_t Bytes, class Keys>
+    PARSCAN_INLINE static auto run(Keys keys, chunk part) {
+        constexpr std::size_t block = 32;
+        tally<decltype(rank_of(*keys))> all;
+        for (; part.size() >= block; part.begin += block) {
+            all.template add<block>(keys, part.begin);
+            if (UntilFall && all.falls != 0) break;
+        }
+        if constexpr (UntilFall) all.falls = 0;
+        for (; !part.empty(); ++part.begin) {
+            all.template add<1>(keys, part.begin);
+            if (UntilFall && all.falls != 0) break;
+        }
+        if constexpr (UntilFall) {
+            return part.begin;
+        } else {
+            return survey{all.varying, all.falls != 0};
+        }
+    }
+
+private:
+    template <class Rank>
+    struct tally {
+        Rank varying = 0;
+        Rank falls = 0;
+
+        template <std::size_t Count, class Keys>
+        PARSCAN_INLINE void add(const Keys& keys, std::size_t first) {
+            const Keys earlier = detail::advanced(keys, first - 1);
+            for (std::size_t index = 0; index < Count; ++index) {
+                const Rank before = rank_of(*detail::advanced(earlier, index));
+                const Rank here = rank_of(*detail::advanced(earlier, index + 1));
+                varying |= static_cast<Rank>(before ^ here);
+                falls |= static_cast<Rank>(here < before);
+            }
+        }
+    };
+};
+
 template <class Records>
-survey survey_keys(Records data, chunk part) {
-    using rank = decltype(data.rank(0));
-    rank varying = 0;
-    rank falls = 0;
-    repeat(part.size(), [&](std::size_t offset) {
-        const rank before = data.rank(part.begin + offset - 1);
-        const rank here = data.rank(part.begin + offset);
-        varying |= static_cast<rank>(before ^ here);
-        falls |= static_cast<rank>(here < before);
-    });
-    return {varying, falls != 0};
+survey survey_keys(const Records& data, chunk part) {
+    return dispatch<survey_kernel<false>>(data.keys, part);
+}
+
+// The end of `part` if no key in it is less than the one before.
+template <class Records>
+std::size_t first_fall(const Records& data, chunk part) {
+    return dispatch<survey_kernel<true>>(data.keys, part);
+}
+
+// Calls `use(index, buckets)` for runs of records. Some processors let no load pass a store whose
+// address is still unknown, so the digits of a run are all found before any is used.
+template <class Records, class Use>
+PARSCAN_INLINE void for_digits(Records data, chunk part, digit by, Use use) {
+    const auto run = [&]<std::size_t... Offset>(std::index_sequence<Offset...>) {
+        for (; part.size() >= sizeof...(Offset); part.begin += sizeof...(Offset)) {
+            use(part.begin, std::array{by.of(data.rank(part.begin + Offset))...});
+        }
+    };
+    run(std::make_index_sequence<8>{});
+    run(std::make_index_sequence<1>{});
 }
 
 template <class Records, class Count>
-void count_digits(Records data, chunk part, digit by, Count* counts) {
+PARSCAN_NOINLINE void count_digits(Records data, chunk part, digit by, Count* counts) {
     for (std::size_t bucket = 0; bucket < by.buckets(); ++bucket) counts[bucket] = 0;
-    PARSCAN_UNROLL_SOME
-    for (std::size_t index = part.begin; index < part.end; ++index) ++counts[by.of(data.rank(index))];
+    for_digits(data, part, by, [=](std::size_t /*first*/, const auto& buckets) {
+        PARSCAN_UNROLL
+        for (const std::size_t bucket : buckets) ++counts[bucket];
+    });
 }
 
-// Moves each record to `base` + the place of its bucket, which then advances.
-template <class From, class To, class Count>
-void distribute(From from, chunk part, digit by, To to, std::size_t base, Count* places) {
-    PARSCAN_UNROLL_SOME
-    for (std::size_t index = part.begin; index < part.end; ++index) {
-        to.take(base + places[by.of(from.rank(index))]++, from, index);
-    }
+// Moves each record to `base` + the place of its bucket, which then advances. Unless the
+// buckets are in cache, each one's next line is fetched ahead: there are too many for the hardware.
+template <bool Cached, class From, class To, class Count>
+PARSCAN_NOINLINE void distribute(From from, chunk part, digit by, To to, std::size_t base, Count* places) {
+    for_digits(from, part, by, [=](std::size_t index, auto targets) {
+        PARSCAN_UNROLL
+        for (std::size_t& target : targets) target = places[target]++;
+        PARSCAN_UNROLL
+        for (const std::size_t target : targets) {
+            if constexpr (!Cached) to.fetch_after(base + target);
+            to.take(base + target, from, index++);
+        }
+    });
 }
 
 template <class From, class To>

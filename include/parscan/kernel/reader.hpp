@@ -2,27 +2,16 @@
 
 #include <parscan/kernel/arithmetic.hpp>
 #include <parscan/kernel/input.hpp>
+#include <parscan/kernel/prefetch.hpp>
 #include <parscan/kernel/source.hpp>
 #include <parscan/kernel/staging.hpp>
-#include <parscan/support/chunk.hpp>
 #include <parscan/support/compiler.hpp>
-#include <parscan/support/tuning.hpp>
 
 #include <cstddef>
 #include <type_traits>
 #include <utility>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
-
-// Elements to read now, and how many places further on are those to prefetch meanwhile.
-struct piece : chunk {
-    std::size_t ahead = 0;
-};
-
-template <class T>
-constexpr std::size_t prefetch_distance(std::size_t size) {
-    return size < tuning::prefetch_limit_bytes / sizeof(T) ? 0 : tuning::prefetch_bytes / sizeof(T);
-}
 
 template <class Input>
 inline constexpr bool is_array = false;
@@ -51,6 +40,7 @@ public:
         } else if constexpr (is_product<Input>) {
             return product<typename Input::value>(array<0>(stretch), array<1>(stretch));
         } else {
+            in_.prefetch(stretch.later());
             fill_buffer(in_.from(stretch.begin), stretch.size(), scratch);
             return array_source<T>{scratch};
         }

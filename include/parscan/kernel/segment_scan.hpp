@@ -21,24 +21,22 @@
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
-// Which joins of the Sklansky network stay within one segment, for a word's worth of groups.
+// Which joins of the Sklansky network stay within one segment, as a bit for each element.
 template <std::size_t Group>
 struct segment_masks {
     static constexpr auto levels = static_cast<std::size_t>(std::countr_zero(Group));
 
-    std::array<std::uint64_t, levels + 1> joins{}; // the last is that with the group before
+    std::array<marks::bit_array, levels> joins;
+    marks::bit_array continued; // no segment starts within the group up to here
+    marks::bit_array unbroken;  // no segment ends anywhere in the group
 
-    PARSCAN_INLINE explicit segment_masks(std::uint64_t tails) {
-        if constexpr (Group > 1) {
-            fill<0>(tails << 1 & ~block_starts<Group>);
-        } else {
-            joins[0] = UINT64_MAX;
+    PARSCAN_INLINE segment_masks(const marks& tails, chunk part) { // NOLINT(*-member-init): in part
+        for (std::size_t word = part.begin / marks::word_bits; word * marks::word_bits < part.end; ++word) {
+            const std::uint64_t cut = fill<0>(word, tails.words[word] << 1 & ~block_starts<Group>);
+            const std::uint64_t broken = (cut | tails.words[word]) >> (Group - 1) & block_starts<Group>;
+            continued[word] = ~cut;
+            unbroken[word] = ~((broken << Group) - broken);
         }
-    }
-
-    PARSCAN_INLINE void next_group() {
-        PARSCAN_UNROLL
-        for (std::uint64_t& mask : joins) mask >>= Group;
     }
 
 private:
@@ -47,14 +45,17 @@ private:
 
     // `cut` has the places at or before which a segment starts within their block of 2^Level.
     template <std::size_t Level>
-    PARSCAN_INLINE void fill(std::uint64_t cut) {
+    PARSCAN_INLINE std::uint64_t fill(std::size_t word, std::uint64_t cut) {
+#if defined(PARSCAN_X86_VECTORS)
+        asm("" : "+r"(cut)); // or GCC moves it to a mask register and back for every other step
+#endif
         if constexpr (Level == levels) {
-            joins[Level] = ~cut;
+            return cut;
         } else {
             constexpr std::size_t half = std::size_t{1} << Level;
-            joins[Level] = right_halves<half> & ~cut;
+            joins[Level][word] = right_halves<half> & ~cut;
             const std::uint64_t cut_on_left = cut >> (half - 1) & block_starts<2 * half>;
-            fill<Level + 1>(cut | cut_on_left * (~(UINT64_MAX << half) << half));
+            return fill<Level + 1>(word, cut | ((cut_on_left << 2 * half) - (cut_on_left << half)));
         }
     }
 };
@@ -82,55 +83,51 @@ private:
     struct network {
         registers<T, Lanes, Registers>& group;
         const segment_masks<Lanes * Registers>& masks;
+        std::size_t first;
 
         template <std::size_t Half>
         PARSCAN_INLINE void at(std::size_t index) {
             constexpr auto level = static_cast<std::size_t>(std::countr_zero(Half));
-            group[index] = select(masks.joins[level] >> index * Lanes,
+            group[index] = select(bits_at<Lanes>(masks.joins[level], first + index * Lanes),
                                   apply<Op>(left_total<Half>(group, index), group[index]), group[index]);
         }
     };
 
     template <std::size_t Lanes, std::size_t Registers, class Source, class T>
-    PARSCAN_INLINE static T scan_groups(const Source& in, chunk& left, const marks& marked,
+    PARSCAN_INLINE static T scan_groups(const Source& in, chunk& left, const marks& tails,
                                         array_sink<T> out, T start, T& base, T init) {
         constexpr std::size_t size = Lanes * Registers;
+        if (left.size() < size) return start;
+        const segment_masks<size> masks(tails, left);
         const pack<T, Lanes> neutral = splat<Lanes>(identity<Op, T>());
         const pack<T, Lanes> inits = splat<Lanes>(init);
         pack<T, Lanes> bases = splat<Lanes>(base);
         pack<T, Lanes> running = splat<Lanes>(start);
         pack<T, Lanes> previous = running;
-        while (left.size() >= size) {
-            const std::size_t skipped = left.begin % marks::word_bits;
-            const chunk word = left.take(smaller(marks::word_bits - skipped, left.size() / size * size));
-            std::uint64_t tails = marked.words[word.begin / marks::word_bits] >> skipped;
-            segment_masks<size> masks(tails);
-            for (std::size_t first = word.begin; first != word.end; first += size) {
-                auto group = read_group<T, Lanes, Registers>(in, first);
-                network<T, Lanes, Registers> joins{group, masks};
-                for_sklansky_joins<Lanes, Registers>(joins);
-                const auto open = spread_last(select(tails >> (size - Lanes), neutral, group.back()));
-                const std::uint64_t continued = masks.joins.back();
+        for (; left.size() >= size; left.begin += size) {
+            auto group = read_group<T, Lanes, Registers>(in, left.begin);
+            network<T, Lanes, Registers> joins{group, masks, left.begin};
+            for_sklansky_joins<Lanes, Registers>(joins);
+            const auto open = spread_last(
+                select(bits_at<Lanes>(tails.words, left.begin + size - Lanes), neutral, group.back()));
 
-                PARSCAN_UNROLL
-                for (std::size_t index = 0; index < Registers; ++index) {
-                    const std::size_t bit = index * Lanes;
-                    auto sums = select(continued >> bit, apply<Op>(running, group[index]), group[index]);
-                    if constexpr (Mode == mode::exclusive) {
-                        const auto next = select(tails >> bit, neutral, sums);
-                        sums = shift_in<1>(previous, next);
-                        previous = next;
-                    }
-                    group[index] = apply<Op>(select(continued >> bit, bases, inits), sums);
+            PARSCAN_UNROLL
+            for (std::size_t index = 0; index < Registers; ++index) {
+                const std::size_t first = left.begin + index * Lanes;
+                const std::uint64_t continued = bits_at<Lanes>(masks.continued, first);
+                auto sums = select(continued, apply<Op>(running, group[index]), group[index]);
+                if constexpr (Mode == mode::exclusive) {
+                    const auto next = select(bits_at<Lanes>(tails.words, first), neutral, sums);
+                    sums = shift_in<1>(previous, next);
+                    previous = next;
                 }
-                out.write(first, group);
-
-                const std::uint64_t unbroken = (tails & ~(UINT64_MAX << size)) == 0 ? UINT64_MAX : 0;
-                running = select(unbroken, apply<Op>(running, open), open);
-                bases = select(unbroken, bases, inits);
-                tails >>= size;
-                masks.next_group();
+                group[index] = apply<Op>(select(continued, bases, inits), sums);
             }
+            out.write(left.begin, group);
+
+            const std::uint64_t unbroken = bits_at<Lanes>(masks.unbroken, left.begin);
+            running = select(unbroken, apply<Op>(running, open), open);
+            bases = select(unbroken, bases, inits);
         }
         base = lane_at<0>(bases);
         return lane_at<0>(running);

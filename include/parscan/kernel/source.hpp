@@ -4,24 +4,13 @@
 
 #include <parscan/kernel/arithmetic.hpp>
 #include <parscan/kernel/pack.hpp>
+#include <parscan/kernel/prefetch.hpp>
 #include <parscan/support/compiler.hpp>
 #include <parscan/support/tuning.hpp>
 
 #include <cstddef>
-#include <cstdint>
-#include <type_traits>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
-
-// A hint, which touches nothing and so may point past the end of the data.
-PARSCAN_INLINE constexpr void prefetch([[maybe_unused]] const void* near,
-                                       [[maybe_unused]] std::size_t bytes_ahead) {
-#if defined(__GNUC__)
-    if (std::is_constant_evaluated()) return;
-    const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(near) + bytes_ahead;
-    __builtin_prefetch(reinterpret_cast<const void*>(address)); // NOLINT(*-no-int-to-ptr)
-#endif
-}
 
 template <arithmetic Element>
 struct array_source {

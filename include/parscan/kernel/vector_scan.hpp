@@ -24,6 +24,18 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 struct no_carry {};
 struct no_output {};
 
+// A vector scan applies its operator several times for each register, which few lanes do not repay
+// where the instruction set lacks that operator.
+template <builtin Op, class T, std::size_t Bytes>
+constexpr bool scalars_scan_faster() {
+    if (!exact<Op, T>) return false;
+    constexpr bool simple = Op != builtin::multiplies && Op != builtin::minimum && Op != builtin::maximum;
+#if defined(PARSCAN_X86_VECTORS)
+    if (Bytes == 16 && std::integral<T> && sizeof(T) == 4) return !simple;
+#endif
+    return sizeof(T) == 8 && (Bytes == 16 || (Bytes == 32 && std::integral<T> && !simple));
+}
+
 // Continues a tile's scan from `running`, joins `carry` on the left of each value written, and
 // returns the new `running`. Elements after the last whole group are groups of one.
 template <builtin Op, mode Mode>
@@ -31,7 +43,7 @@ struct scan_kernel {
     template <std::size_t Bytes, class Source, class Out, class T, class Carry>
     PARSCAN_INLINE static constexpr T run(Source in, std::size_t count, Out out, T running,
                                           Carry carry) {
-        constexpr std::size_t lanes = lanes_for<Op, T, Bytes>;
+        constexpr std::size_t lanes = scalars_scan_faster<Op, T, Bytes>() ? 1 : lanes_for<Op, T, Bytes>;
         chunk left{0, count};
         if constexpr (!exact<Op, T>) {
             constexpr std::size_t group = std::bit_floor(tuning::group_bytes / sizeof(T));

@@ -6,12 +6,10 @@
 #define PARSCAN_INLINE [[gnu::always_inline]] inline
 #define PARSCAN_NOINLINE [[gnu::noinline]]
 #define PARSCAN_UNROLL _Pragma("GCC unroll 32")
-#define PARSCAN_UNROLL_SOME _Pragma("GCC unroll 4")
 #else
 #define PARSCAN_INLINE inline
 #define PARSCAN_NOINLINE
 #define PARSCAN_UNROLL
-#define PARSCAN_UNROLL_SOME
 #endif
 
 #if defined(__GNUC__) && defined(__x86_64__) && !defined(PARSCAN_NO_SIMD)

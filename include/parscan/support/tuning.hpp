@@ -33,6 +33,7 @@ inline constexpr std::size_t prefetch_limit_bytes = 256 * kib;
 // A scan down columns takes at least so many rows at a time, and at least so many bytes.
 inline constexpr std::size_t band_rows = 4;
 inline constexpr std::size_t band_bytes = 2 * kib;
+inline constexpr std::size_t least_streamed_row_bytes = 1 * kib;
 // No output below this size bypasses the cache, however small the cache is.
 inline constexpr std::size_t least_streamed_bytes = 2 * kib * kib;
 // Assumed where the system does not tell.
@@ -44,11 +45,14 @@ inline constexpr std::size_t largest_claim_bytes = 512 * kib;
 // The least work that pays for handing it to another worker.
 inline constexpr std::size_t scan_bytes_per_worker = 128 * kib;
 inline constexpr std::size_t reduce_bytes_per_worker = 512 * kib;
-inline constexpr std::size_t user_code_bytes_per_worker = 64 * kib;
+inline constexpr std::size_t staged_bytes_per_worker = 64 * kib;
+inline constexpr std::size_t user_code_bytes_per_worker = 128 * kib;
+inline constexpr std::size_t sort_keys_per_worker = 48 * kib;
+inline constexpr std::size_t user_calls_per_worker = 16 * kib;
 
 // Grouping may not depend on timing, so the cost of a user's operator is guessed from its type.
 // One that owns memory counts as this many bytes an element.
-inline constexpr std::size_t owning_value_bytes = 256;
+inline constexpr std::size_t owning_value_bytes = 1024;
 
 // A worker's share of a phase is claimed in this many batches, so that others can take some over.
 inline constexpr std::size_t batches_per_share = 16;

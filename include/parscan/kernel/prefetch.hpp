@@ -1,0 +1,57 @@
+#pragma once
+
+#include <parscan/kernel/iterators.hpp>
+#include <parscan/support/chunk.hpp>
+#include <parscan/support/compiler.hpp>
+#include <parscan/support/tuning.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <memory>
+#include <type_traits>
+
+namespace parscan::detail::inline PARSCAN_TARGET {
+
+// Elements to read now, and how many places further on are those to prefetch meanwhile.
+struct piece : chunk {
+    std::size_t ahead = 0;
+
+    [[nodiscard]] constexpr chunk later() const {
+        return ahead == 0 ? chunk{} : chunk{begin + ahead, end + ahead};
+    }
+};
+
+template <class T>
+constexpr std::size_t prefetch_distance(std::size_t size) {
+    return size < tuning::prefetch_limit_bytes / sizeof(T) ? 0 : tuning::prefetch_bytes / sizeof(T);
+}
+
+// A hint, which touches nothing and so may point past the end of the data.
+PARSCAN_INLINE constexpr void prefetch([[maybe_unused]] const void* near,
+                                       [[maybe_unused]] std::size_t bytes_ahead) {
+#if defined(__GNUC__)
+    if (std::is_constant_evaluated()) return;
+    const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(near) + bytes_ahead;
+    __builtin_prefetch(reinterpret_cast<const void*>(address)); // NOLINT(*-no-int-to-ptr)
+#endif
+}
+
+template <class Iterator>
+PARSCAN_INLINE void prefetch_elements(const Iterator& /*first*/, chunk /*indices*/) {}
+
+template <class T>
+    requires(!std::is_volatile_v<T> && sizeof(T) <= tuning::cache_line)
+PARSCAN_INLINE void prefetch_elements(T* const& first, chunk indices) {
+    for (std::size_t byte = 0; byte < indices.size() * sizeof(T); byte += tuning::cache_line) {
+        prefetch(first, indices.begin * sizeof(T) + byte);
+    }
+}
+
+// The indices wrap round to those before the base.
+template <contiguous Iterator>
+PARSCAN_INLINE void prefetch_elements(const std::reverse_iterator<Iterator>& first, chunk indices) {
+    prefetch_elements(std::addressof(*first), {0 - indices.end, 0 - indices.begin});
+}
+
+} // namespace parscan::detail::inline PARSCAN_TARGET
