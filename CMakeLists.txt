@@ -34,6 +34,10 @@ if(PROJECT_IS_TOP_LEVEL)
     enable_testing()
 endif()
 
+# Open MPI otherwise refuses more ranks than cores, and the root user of a container.
+set(parscan_mpi_test_environment OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_ALLOW_RUN_AS_ROOT=1
+    OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
+
 if(PARSCAN_BUILD_TESTS)
     add_subdirectory(tests)
 endif()

@@ -38,25 +38,38 @@ void compaction(race cell, int kinds, Standard standard, Ours ours) {
     cell.add(role::baseline, "std", [&] { standard(first, last, out.data()); });
     add_standard_peers(cell, [&](auto how) { standard(how, first, last, out.data()); });
     if (cell.cell.starts_with("copy_if")) {
-        add_thrust_peer(cell, [&](auto how) { copy_if(how, first, last, out.data(), [](int x) { return x < 35; }); });
+        add_thrust_peer(cell, [&](auto how) {
+            copy_if(how, first, last, out.data(), [](int x) { return x < 35; });
+        });
     }
-    add_limits(cell, (cell.size + out.size() - static_cast<std::size_t>(std::ranges::count(out, 77))) * sizeof(int));
+    add_limits(cell,
+               (cell.size + out.size() - static_cast<std::size_t>(std::ranges::count(out, 77))) *
+                   sizeof(int));
     cell.add(role::ours, "par", [&] { ours(first, last, out.data()); });
     run_for(cell, out, std::vector(out));
 }
 
 void compactions(std::size_t size) {
     const auto low = [](int x) { return x < 35; };
-    compaction({group, "copy_if int32, half kept", size, 6}, 70, [=](auto... rest) { std::copy_if(rest..., low); },
-               [=](auto... rest) { parscan::copy_if(par, rest..., low); });
-    compaction({group, "unique_copy int32, half kept", size}, 2, [](auto... rest) { std::unique_copy(rest...); },
-               [](auto... rest) { parscan::unique_copy(par, rest...); });
-    const auto second = [size](auto... rest) { return std::get<sizeof...(rest) - 1>(std::tuple(rest...)) + size; };
-    compaction({group, "partition_copy int32", size}, 70, [=](auto... rest) { std::partition_copy(rest..., second(rest...), low); },
-               [=](auto... rest) { parscan::partition_copy(par, rest..., second(rest...), low); });
+    compaction(
+        {group, "copy_if int32, half kept", size, 6}, 70,
+        [=](auto... rest) { std::copy_if(rest..., low); },
+        [=](auto... rest) { parscan::copy_if(par, rest..., low); });
+    compaction(
+        {group, "unique_copy int32, half kept", size}, 2,
+        [](auto... rest) { std::unique_copy(rest...); },
+        [](auto... rest) { parscan::unique_copy(par, rest...); });
+    const auto second = [size](auto... rest) {
+        return std::get<sizeof...(rest) - 1>(std::tuple(rest...)) + size;
+    };
+    compaction(
+        {group, "partition_copy int32", size}, 70,
+        [=](auto... rest) { std::partition_copy(rest..., second(rest...), low); },
+        [=](auto... rest) { parscan::partition_copy(par, rest..., second(rest...), low); });
     const auto scale = [](int x) { return 5 * x + 1; };
-    compaction({group, "transform int32", size}, 70, [=](auto... rest) { std::transform(rest..., scale); },
-               [=](auto... rest) { parscan::transform(par, rest..., scale); });
+    compaction(
+        {group, "transform int32", size}, 70, [=](auto... rest) { std::transform(rest..., scale); },
+        [=](auto... rest) { parscan::transform(par, rest..., scale); });
 }
 
 template <class Key>
@@ -66,13 +79,16 @@ void sorting(const std::string& kind, std::size_t size, double goal) {
     // Small sorts get new keys each time, or the branch predictor would learn them.
     std::mt19937_64 random(size);
     std::vector<Key> pool(std::max(size, about(20)));
-    for (Key& key : pool) key = static_cast<Key>(kind == "16 values" ? random() % 16 * 0x01010101 : random());
+    for (Key& key : pool)
+        key = static_cast<Key>(kind == "16 values" ? random() % 16 * 0x01010101 : random());
     if (kind == "sorted") std::ranges::sort(pool);
     std::vector<Key> keys(size);
     std::vector<Key> wanted(pool.begin(), pool.begin() + std::ssize(keys));
     std::ranges::sort(wanted);
     std::size_t turn = 0;
-    cell.before_each = [&] { std::copy_n(&pool[turn++ * size % (pool.size() - size + 1)], size, keys.begin()); };
+    cell.before_each = [&] {
+        std::copy_n(&pool[turn++ * size % (pool.size() - size + 1)], size, keys.begin());
+    };
 
     // The comparison sorts take seconds on the largest size, and are never the fastest there.
     if (size < from_memory) {
@@ -84,7 +100,8 @@ void sorting(const std::string& kind, std::size_t size, double goal) {
     cell.add(role::peer, "vqsort", [&] { vqsort(keys.data(), size, hwy::SortAscending()); });
 #else
     note_missing("Highway's vqsort");
-    if (size >= from_memory) cell.add(role::peer, "tbb::parallel_sort", [&] { tbb::parallel_sort(keys); });
+    if (size >= from_memory)
+        cell.add(role::peer, "tbb::parallel_sort", [&] { tbb::parallel_sort(keys); });
 #endif
     cell.add(role::ours, "par", [&] { parscan::radix_sort(par, keys); });
     cell.run([&] { turn = 0; }, [&] { return keys == wanted; });
@@ -93,7 +110,8 @@ void sorting(const std::string& kind, std::size_t size, double goal) {
 const suite applications(6, false, [] {
     compactions(in_cache);
     compactions(from_memory);
-    for (const std::size_t size : {about(6), about(10), about(14), in_cache, about(20), from_memory}) {
+    for (const std::size_t size :
+         {about(6), about(10), about(14), in_cache, about(20), from_memory}) {
         sorting<std::uint32_t>("random", size, goal_at(size, 1, 1.5));
     }
     sorting<float>("random", about(20), 1);

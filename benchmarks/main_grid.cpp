@@ -24,7 +24,8 @@ void sum_scans() {
         std::partial_sum(in.begin(), in.end(), wanted.begin());
         add_inclusive_peers(cell, in.data(), out.data());
         add_limits(cell, 2 * cell.size * sizeof(T));
-        cell.add(role::ours, "par", [&] { parscan::inclusive_scan(parscan::par, in.begin(), in.end(), out.begin()); });
+        cell.add(role::ours, "par",
+                 [&] { parscan::inclusive_scan(parscan::par, in.begin(), in.end(), out.begin()); });
         run_for(cell, out, wanted);
     }
 }

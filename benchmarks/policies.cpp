@@ -22,7 +22,8 @@ void race_policies(race cell, std::size_t grain) {
     add_inclusive_peers(cell, in.data(), out.data());
     add_limits(cell, 2 * cell.size * sizeof(int));
     const auto add = [&](const std::string& name, auto how) {
-        cell.add(role::ours, name, [&, how] { parscan::inclusive_scan(how, in.begin(), in.end(), out.begin()); });
+        cell.add(role::ours, name,
+                 [&, how] { parscan::inclusive_scan(how, in.begin(), in.end(), out.begin()); });
     };
     const auto on_both = [&](const std::string& name, auto how) {
         if (grain != 0) how = how.grain(grain);

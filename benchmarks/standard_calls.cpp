@@ -31,12 +31,14 @@ void other_operator(const std::string& name, std::size_t size, Op op, T identity
     std::partial_sum(in.begin(), in.end(), wanted.begin(), op);
     if constexpr (std::same_as<Op, parscan::maximum>) {
         // The peers need not pay for our care over NaNs and zeros.
-        add_inclusive_peers(cell, in.data(), out.data(), [](T a, T b) { return a < b ? b : a; }, identity);
+        add_inclusive_peers(
+            cell, in.data(), out.data(), [](T a, T b) { return a < b ? b : a; }, identity);
     } else {
         add_inclusive_peers(cell, in.data(), out.data(), op, identity);
     }
     add_limits(cell, 2 * size * sizeof(T));
-    cell.add(role::ours, "par", [&] { parscan::inclusive_scan(par, in.begin(), in.end(), out.begin(), op); });
+    cell.add(role::ours, "par",
+             [&] { parscan::inclusive_scan(par, in.begin(), in.end(), out.begin(), op); });
     run_for(cell, out, wanted);
 }
 
@@ -48,12 +50,19 @@ void exclusive(std::size_t size) {
     std::vector<T> out(size);
     std::vector<T> wanted(size);
     std::exclusive_scan(in.begin(), in.end(), wanted.begin(), T{0});
-    cell.add(role::baseline, "std", [&] { std::exclusive_scan(in.begin(), in.end(), out.begin(), T{0}); });
-    add_standard_peers(cell, [&](auto how) { std::exclusive_scan(how, in.begin(), in.end(), out.begin(), T{0}); });
-    add_thrust_peer(cell, [&](auto how) { exclusive_scan(how, in.data(), in.data() + size, out.data(), T{0}); });
-    add_loop_peers<true>(cell, [from = in.data()](std::size_t index) { return from[index]; }, out.data(), std::plus<T>{}, T{0});
+    cell.add(role::baseline, "std",
+             [&] { std::exclusive_scan(in.begin(), in.end(), out.begin(), T{0}); });
+    add_standard_peers(
+        cell, [&](auto how) { std::exclusive_scan(how, in.begin(), in.end(), out.begin(), T{0}); });
+    add_thrust_peer(cell, [&](auto how) {
+        exclusive_scan(how, in.data(), in.data() + size, out.data(), T{0});
+    });
+    add_loop_peers<true>(
+        cell, [from = in.data()](std::size_t index) { return from[index]; }, out.data(),
+        std::plus<T>{}, T{0});
     add_limits(cell, 2 * size * sizeof(T));
-    cell.add(role::ours, "par", [&] { parscan::exclusive_scan(par, in.begin(), in.end(), out.begin(), T{0}); });
+    cell.add(role::ours, "par",
+             [&] { parscan::exclusive_scan(par, in.begin(), in.end(), out.begin(), T{0}); });
     run_for(cell, out, wanted);
 }
 
@@ -65,7 +74,8 @@ void in_place(std::size_t size) {
     std::vector<unsigned> wanted(size);
     std::partial_sum(in.begin(), in.end(), wanted.begin());
     add_inclusive_peers(cell, data.data(), data.data());
-    cell.add(role::ours, "par", [&] { parscan::inclusive_scan(par, data.begin(), data.end(), data.begin()); });
+    cell.add(role::ours, "par",
+             [&] { parscan::inclusive_scan(par, data.begin(), data.end(), data.begin()); });
     cell.run([&] { data = in; }, [&] { return data == wanted; });
 }
 
@@ -79,30 +89,47 @@ void transformed(const std::string& name, std::size_t size, Transform transform,
     std::vector<T> wanted(size);
     const std::plus<T> plus;
     std::transform_inclusive_scan(in.begin(), in.end(), wanted.begin(), plus, transform);
-    cell.add(role::baseline, "std", [&] { std::transform_inclusive_scan(in.begin(), in.end(), out.begin(), plus, transform); });
-    add_standard_peers(cell, [&](auto how) { std::transform_inclusive_scan(how, in.begin(), in.end(), out.begin(), plus, transform); });
-    add_thrust_peer(cell, [&](auto how) { transform_inclusive_scan(how, in.data(), in.data() + size, out.data(), transform, plus); });
-    add_loop_peers<false>(cell, [=, from = in.data()](std::size_t index) { return transform(from[index]); }, out.data(), plus, T{0});
+    cell.add(role::baseline, "std", [&] {
+        std::transform_inclusive_scan(in.begin(), in.end(), out.begin(), plus, transform);
+    });
+    add_standard_peers(cell, [&](auto how) {
+        std::transform_inclusive_scan(how, in.begin(), in.end(), out.begin(), plus, transform);
+    });
+    add_thrust_peer(cell, [&](auto how) {
+        transform_inclusive_scan(how, in.data(), in.data() + size, out.data(), transform, plus);
+    });
+    add_loop_peers<false>(
+        cell, [=, from = in.data()](std::size_t index) { return transform(from[index]); },
+        out.data(), plus, T{0});
     add_limits(cell, size * (sizeof(In) + sizeof(T)));
     cell.add(role::ours, "par", [&] { ours(in, out); });
     run_for(cell, out, wanted);
 }
 
 void transforms(std::size_t size) {
-    const auto plain = [](const auto& in, auto& out) { parscan::inclusive_scan(par, in.begin(), in.end(), out.begin()); };
-    transformed<int, std::int64_t>("widening int32 to int64", size, [](int x) { return std::int64_t{x}; }, plain);
-    transformed<std::uint8_t, unsigned>("widening uint8 to uint32", size, [](std::uint8_t x) { return unsigned{x}; }, plain);
+    const auto plain = [](const auto& in, auto& out) {
+        parscan::inclusive_scan(par, in.begin(), in.end(), out.begin());
+    };
+    transformed<int, std::int64_t>(
+        "widening int32 to int64", size, [](int x) { return std::int64_t{x}; }, plain);
+    transformed<std::uint8_t, unsigned>(
+        "widening uint8 to uint32", size, [](std::uint8_t x) { return unsigned{x}; }, plain);
     const auto cube = [](float x) { return x * x * x; };
     transformed<float, float>("transform float", size, cube, [=](const auto& in, auto& out) {
-        parscan::transform_inclusive_scan(par, in.begin(), in.end(), out.begin(), std::plus<>{}, cube);
+        parscan::transform_inclusive_scan(par, in.begin(), in.end(), out.begin(), std::plus<>{},
+                                          cube);
     });
     const auto positive = [](int x) { return int{x > 0}; };
     transformed<int, int>("transform int32", size, positive, [=](const auto& in, auto& out) {
-        parscan::transform_inclusive_scan(par, in.begin(), in.end(), out.begin(), std::plus<>{}, positive);
+        parscan::transform_inclusive_scan(par, in.begin(), in.end(), out.begin(), std::plus<>{},
+                                          positive);
     });
     transformed<int, int>("view of int32", size, positive, [=](const auto& in, auto& out) {
-        const auto read = [=, from = in.data()](std::size_t index) { return positive(from[index]); };
-        parscan::ranges::inclusive_scan(par, std::views::iota(std::size_t{0}, size) | std::views::transform(read), out);
+        const auto read = [=, from = in.data()](std::size_t index) {
+            return positive(from[index]);
+        };
+        parscan::ranges::inclusive_scan(
+            par, std::views::iota(std::size_t{0}, size) | std::views::transform(read), out);
     });
 }
 
@@ -113,10 +140,14 @@ void backwards(std::size_t size) {
     std::vector<int> out(size);
     std::vector<int> wanted(size);
     std::partial_sum(in.rbegin(), in.rend(), wanted.rbegin());
-    cell.add(role::baseline, "std", [&] { std::partial_sum(in.rbegin(), in.rend(), out.rbegin()); });
-    add_standard_peers(cell, [&](auto how) { std::inclusive_scan(how, in.rbegin(), in.rend(), out.rbegin()); });
+    cell.add(role::baseline, "std",
+             [&] { std::partial_sum(in.rbegin(), in.rend(), out.rbegin()); });
+    add_standard_peers(
+        cell, [&](auto how) { std::inclusive_scan(how, in.rbegin(), in.rend(), out.rbegin()); });
     add_limits(cell, 2 * size * sizeof(int));
-    cell.add(role::ours, "par", [&] { parscan::ranges::inclusive_scan(par, in | std::views::reverse, out | std::views::reverse); });
+    cell.add(role::ours, "par", [&] {
+        parscan::ranges::inclusive_scan(par, in | std::views::reverse, out | std::views::reverse);
+    });
     run_for(cell, out, wanted);
 }
 
@@ -133,10 +164,14 @@ void add_reduction_loops(race& cell, Read read, T& total) {
     });
 #endif
     cell.add(role::peer, "tbb::parallel_reduce", [=, &total] {
-        total = tbb::parallel_reduce(tbb::blocked_range<std::size_t>(0, size), T{0}, [=](const auto& range, T sum) {
-            for (std::size_t index = range.begin(); index < range.end(); ++index) sum += read(index);
-            return sum;
-        }, std::plus<>{});
+        total = tbb::parallel_reduce(
+            tbb::blocked_range<std::size_t>(0, size), T{0},
+            [=](const auto& range, T sum) {
+                for (std::size_t index = range.begin(); index < range.end(); ++index)
+                    sum += read(index);
+                return sum;
+            },
+            std::plus<>{});
     });
 }
 
@@ -150,19 +185,31 @@ void reductions(std::size_t size) {
     std::vector<T> total(1);
     if (sum.wanted()) {
         sum.add(role::baseline, "std", [&] { total[0] = std::reduce(in.begin(), in.end()); });
-        add_standard_peers(sum, [&](auto how) { total[0] = std::reduce(how, in.begin(), in.end()); });
-        add_reduction_loops(sum, [from = in.data()](std::size_t index) { return from[index]; }, total[0]);
+        add_standard_peers(sum,
+                           [&](auto how) { total[0] = std::reduce(how, in.begin(), in.end()); });
+        add_reduction_loops(
+            sum, [from = in.data()](std::size_t index) { return from[index]; }, total[0]);
         add_limits(sum, size * sizeof(T));
         sum.add(role::ours, "par", [&] { total[0] = parscan::reduce(par, in.begin(), in.end()); });
         run_for(sum, total, {std::accumulate(in.begin(), in.end(), T{0})}, T{1 << 30});
     }
     if (dot.wanted()) {
-        dot.add(role::baseline, "std", [&] { total[0] = std::transform_reduce(in.begin(), in.end(), other.begin(), T{0}); });
-        add_standard_peers(dot, [&](auto how) { total[0] = std::transform_reduce(how, in.begin(), in.end(), other.begin(), T{0}); });
-        add_reduction_loops(dot, [a = in.data(), b = other.data()](std::size_t index) { return a[index] * b[index]; }, total[0]);
+        dot.add(role::baseline, "std", [&] {
+            total[0] = std::transform_reduce(in.begin(), in.end(), other.begin(), T{0});
+        });
+        add_standard_peers(dot, [&](auto how) {
+            total[0] = std::transform_reduce(how, in.begin(), in.end(), other.begin(), T{0});
+        });
+        add_reduction_loops(
+            dot,
+            [a = in.data(), b = other.data()](std::size_t index) { return a[index] * b[index]; },
+            total[0]);
         add_limits(dot, 2 * size * sizeof(T));
-        dot.add(role::ours, "par", [&] { total[0] = parscan::transform_reduce(par, in.begin(), in.end(), other.begin(), T{0}); });
-        run_for(dot, total, {std::inner_product(in.begin(), in.end(), other.begin(), T{0})}, T{1 << 30});
+        dot.add(role::ours, "par", [&] {
+            total[0] = parscan::transform_reduce(par, in.begin(), in.end(), other.begin(), T{0});
+        });
+        run_for(dot, total, {std::inner_product(in.begin(), in.end(), other.begin(), T{0})},
+                T{1 << 30});
     }
 }
 

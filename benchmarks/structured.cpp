@@ -30,14 +30,19 @@ void offsets(std::size_t size) {
     std::vector<Offset> out(size + 1);
     std::vector<Offset> wanted(size + 1);
     std::inclusive_scan(counts.begin(), counts.end(), wanted.begin() + 1, std::plus<>{}, Offset{0});
-    cell.add(role::baseline, "std", [&] { std::exclusive_scan(counts.begin(), counts.end(), out.begin(), Offset{0}); });
-    add_standard_peers(cell, [&](auto how) { std::exclusive_scan(how, counts.begin(), counts.end(), out.begin(), Offset{0}); });
-    add_loop_peers<true>(cell, [from = counts.data()](std::size_t index) { return Offset{from[index]}; }, out.data(),
-                         std::plus<Offset>{}, Offset{0});
+    cell.add(role::baseline, "std",
+             [&] { std::exclusive_scan(counts.begin(), counts.end(), out.begin(), Offset{0}); });
+    add_standard_peers(cell, [&](auto how) {
+        std::exclusive_scan(how, counts.begin(), counts.end(), out.begin(), Offset{0});
+    });
+    add_loop_peers<true>(
+        cell, [from = counts.data()](std::size_t index) { return Offset{from[index]}; }, out.data(),
+        std::plus<Offset>{}, Offset{0});
     add_limits(cell, size * (sizeof(int) + sizeof(Offset)));
     cell.add(role::ours, "par", [&] { parscan::counts_to_offsets(par, counts, out); });
     // The peers check nothing and leave out the last offset.
-    cell.run([&] { std::ranges::fill(out, 77); }, [&] { return std::equal(out.begin(), out.end() - 1, wanted.begin()); });
+    cell.run([&] { std::ranges::fill(out, 77); },
+             [&] { return std::equal(out.begin(), out.end() - 1, wanted.begin()); });
 }
 
 struct segments {
@@ -51,7 +56,8 @@ struct segments {
         const std::size_t longest = kind == "short" ? 16 : kind == "long" ? 4000 : 3;
         while (keys.size() < size) {
             const bool giant = kind == "skewed" && offsets.size() == size / 16;
-            keys.resize(std::min(size, keys.size() + (giant ? size / 2 : random() % (longest + 1))), int(offsets.size()));
+            keys.resize(std::min(size, keys.size() + (giant ? size / 2 : random() % (longest + 1))),
+                        int(offsets.size()));
             offsets.push_back(static_cast<int>(keys.size()));
         }
     }
@@ -65,27 +71,36 @@ void over_offsets(const segments& cut, const std::vector<T>& in) {
         const int* const offsets = cut.offsets.data();
         for (std::size_t segment = 0; segment < count; ++segment) {
             T sum = 0;
-            for (int index = offsets[segment], end = offsets[segment + 1]; index < end; ++index) on_element(index, sum += values[index]);
+            for (int index = offsets[segment], end = offsets[segment + 1]; index < end; ++index)
+                on_element(index, sum += values[index]);
             on_segment(segment, sum);
         }
     };
     const auto ignore = [](auto /*index*/, T /*sum*/) {};
-    if (race cell(group, "segmented scan " + type_name<T>() + cut.name, in.size(), 2); cell.wanted()) {
+    if (race cell(group, "segmented scan " + type_name<T>() + cut.name, in.size(), 2);
+        cell.wanted()) {
         std::vector<T> out(in.size());
-        const auto loop = [&] { plain([to = out.data()](int index, T sum) { to[index] = sum; }, ignore); };
+        const auto loop = [&] {
+            plain([to = out.data()](int index, T sum) { to[index] = sum; }, ignore);
+        };
         loop();
         cell.add(role::baseline, "plain loop", loop);
         add_limits(cell, 2 * in.size() * sizeof(T) + count * sizeof(int));
-        cell.add(role::ours, "par", [&] { parscan::segmented_inclusive_scan(par, in, cut.offsets, out); });
+        cell.add(role::ours, "par",
+                 [&] { parscan::segmented_inclusive_scan(par, in, cut.offsets, out); });
         run_for(cell, out, std::vector(out));
     }
-    if (race cell(group, "segmented_reduce " + type_name<T>() + cut.name, in.size(), 2); cell.wanted()) {
+    if (race cell(group, "segmented_reduce " + type_name<T>() + cut.name, in.size(), 2);
+        cell.wanted()) {
         std::vector<T> out(count);
-        const auto loop = [&] { plain(ignore, [to = out.data()](std::size_t index, T sum) { to[index] = sum; }); };
+        const auto loop = [&] {
+            plain(ignore, [to = out.data()](std::size_t index, T sum) { to[index] = sum; });
+        };
         loop();
         cell.add(role::baseline, "plain loop", loop);
         add_limits(cell, (in.size() + count) * sizeof(T) + count * sizeof(int));
-        cell.add(role::ours, "par", [&] { parscan::segmented_reduce(par, in, cut.offsets, out, T{0}); });
+        cell.add(role::ours, "par",
+                 [&] { parscan::segmented_reduce(par, in, cut.offsets, out, T{0}); });
         run_for(cell, out, std::vector(out));
     }
 }
@@ -95,17 +110,23 @@ void over_keys(const segments& cut, const std::vector<T>& in) {
     const std::size_t size = in.size();
     const int* const keys = cut.keys.data();
     const T* const values = in.data();
-    if (race cell(group, "scan by key " + type_name<T>() + cut.name, size, goal_at(size, 2, 1.2)); cell.wanted()) {
+    if (race cell(group, "scan by key " + type_name<T>() + cut.name, size, goal_at(size, 2, 1.2));
+        cell.wanted()) {
         std::vector<T> out(size);
         const auto loop = [=, to = out.data()] {
             T sum = to[0] = values[0];
-            for (std::size_t index = 1; index < size; ++index) to[index] = sum = values[index] + (keys[index] == keys[index - 1] ? sum : 0);
+            for (std::size_t index = 1; index < size; ++index)
+                to[index] = sum = values[index] + (keys[index] == keys[index - 1] ? sum : 0);
         };
         loop();
         cell.add(role::baseline, "plain loop", loop);
-        add_thrust_peer(cell, [&](auto how) { inclusive_scan_by_key(how, keys, keys + size, values, out.data()); });
+        add_thrust_peer(cell, [&](auto how) {
+            inclusive_scan_by_key(how, keys, keys + size, values, out.data());
+        });
         add_limits(cell, size * (2 * sizeof(T) + sizeof(int)));
-        cell.add(role::ours, "par", [&] { parscan::inclusive_scan_by_key(par, keys, keys + size, values, out.begin()); });
+        cell.add(role::ours, "par", [&] {
+            parscan::inclusive_scan_by_key(par, keys, keys + size, values, out.begin());
+        });
         run_for(cell, out, std::vector(out));
     }
     if (race cell(group, "reduce_by_key " + type_name<T>() + cut.name, size, 2); cell.wanted()) {
@@ -121,9 +142,13 @@ void over_keys(const segments& cut, const std::vector<T>& in) {
         };
         loop();
         cell.add(role::baseline, "plain loop", loop);
-        add_thrust_peer(cell, [&](auto how) { reduce_by_key(how, keys, keys + size, values, firsts.data(), out.data()); });
+        add_thrust_peer(cell, [&](auto how) {
+            reduce_by_key(how, keys, keys + size, values, firsts.data(), out.data());
+        });
         add_limits(cell, (size + cut.offsets.size()) * (sizeof(T) + sizeof(int)));
-        cell.add(role::ours, "par", [&] { parscan::reduce_by_key(par, keys, keys + size, values, firsts.begin(), out.begin()); });
+        cell.add(role::ours, "par", [&] {
+            parscan::reduce_by_key(par, keys, keys + size, values, firsts.begin(), out.begin());
+        });
         run_for(cell, out, std::vector(out));
     }
 }
@@ -142,13 +167,15 @@ void axis(const std::string& name, std::size_t outer, std::size_t length, std::s
                 continue;
             }
             for (std::size_t index = 0; index < inner; ++index) to[index] = from[index];
-            for (std::size_t index = inner; index < length * inner; ++index) to[index] = to[index - inner] + from[index];
+            for (std::size_t index = inner; index < length * inner; ++index)
+                to[index] = to[index - inner] + from[index];
         }
     };
     loop();
     cell.add(role::baseline, "plain loop", loop);
     add_limits(cell, 2 * cell.size * sizeof(float));
-    cell.add(role::ours, "par", [&] { parscan::inclusive_scan_axis(par, in, out, {outer, length, inner}, 1); });
+    cell.add(role::ours, "par",
+             [&] { parscan::inclusive_scan_axis(par, in, out, {outer, length, inner}, 1); });
     run_for(cell, out, std::vector(out));
 }
 
@@ -170,7 +197,10 @@ void recurrence(std::size_t size) {
     add_limits(cell, 3 * size * sizeof(T));
     cell.add(role::ours, "par", [&] { parscan::linear_recurrence(par, a, b, out, T{1}); });
     cell.run([&] { std::ranges::fill(out, 77); },
-             [&] { return std::ranges::equal(out, wanted, [](T x, T y) { return std::abs(x - y) < T(1e-4); }); });
+             [&] {
+                 return std::ranges::equal(out, wanted,
+                                           [](T x, T y) { return std::abs(x - y) < T(1e-4); });
+             });
 }
 
 const suite structured(5, false, [] {

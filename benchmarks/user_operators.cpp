@@ -38,7 +38,8 @@ void user_operator(const char* name, std::size_t size, Make make, Op op) {
     std::vector<T> wanted(size);
     std::partial_sum(in.begin(), in.end(), wanted.begin(), op);
     add_inclusive_peers(cell, in.data(), out.data(), op);
-    cell.add(role::ours, "par", [&] { parscan::inclusive_scan(parscan::par, in.begin(), in.end(), out.begin(), op); });
+    cell.add(role::ours, "par",
+             [&] { parscan::inclusive_scan(parscan::par, in.begin(), in.end(), out.begin(), op); });
     run_for(cell, out, wanted, T{});
 }
 
@@ -46,7 +47,9 @@ const suite user_operators(4, false, [] {
     for (const int power : {10, 15, 23}) {
         user_operator<sum_and_count>(
             "two-word struct", about(power), [](int number) { return sum_and_count{number, 1}; },
-            [](sum_and_count a, sum_and_count b) { return sum_and_count{a.sum + b.sum, a.count + b.count}; });
+            [](sum_and_count a, sum_and_count b) {
+                return sum_and_count{a.sum + b.sum, a.count + b.count};
+            });
     }
     for (const int power : {9, 13, 20}) {
         const auto shear = [](int number) {
@@ -54,20 +57,24 @@ const suite user_operators(4, false, [] {
             one.cells[number % 2 == 0 ? 3 : 13] = static_cast<std::uint32_t>(number);
             return one;
         };
-        user_operator<matrix>("4x4 matrix", about(power), shear, [](const matrix& a, const matrix& b) {
-            matrix product{{}};
-            for (std::size_t row = 0; row < 16; row += 4) {
-                for (std::size_t inner = 0; inner < 4; ++inner) {
-                    for (std::size_t column = 0; column < 4; ++column) {
-                        product.cells[row + column] += a.cells[row + inner] * b.cells[4 * inner + column];
+        user_operator<matrix>(
+            "4x4 matrix", about(power), shear, [](const matrix& a, const matrix& b) {
+                matrix product{{}};
+                for (std::size_t row = 0; row < 16; row += 4) {
+                    for (std::size_t inner = 0; inner < 4; ++inner) {
+                        for (std::size_t column = 0; column < 4; ++column) {
+                            product.cells[row + column] +=
+                                a.cells[row + inner] * b.cells[4 * inner + column];
+                        }
                     }
                 }
-            }
-            return product;
-        });
+                return product;
+            });
     }
     for (const int power : {8, 12, 18}) {
-        user_operator<std::string>("strings, last 40 letters", about(power), [](int number) { return std::to_string(number); },
+        user_operator<std::string>(
+            "strings, last 40 letters", about(power),
+            [](int number) { return std::to_string(number); },
             [](const std::string& a, const std::string& b) {
                 std::string both = a + b;
                 if (both.size() > 40) both.erase(0, both.size() - 40);

@@ -31,7 +31,8 @@ public:
     explicit arrays(std::size_t size, std::size_t in_offset = 16, std::size_t out_offset = 2064)
         : block_(random_numbers<T>(2 * size + 4 * page)), wanted_(size) {
         const auto at = [](T* from, std::size_t offset) {
-            return from + (page - reinterpret_cast<std::uintptr_t>(from) % page + offset) / sizeof(T);
+            return from +
+                   (page - reinterpret_cast<std::uintptr_t>(from) % page + offset) / sizeof(T);
         };
         in = at(block_.data(), in_offset);
         last = in + size;
@@ -51,7 +52,8 @@ public:
     template <class Op = std::plus<>>
     void run(race& cell, Op op = {}) {
         std::partial_sum(in, last, wanted_.begin(), op);
-        cell.run([&] { std::fill_n(out, wanted_.size(), T{77}); }, [&] { return std::equal(wanted_.begin(), wanted_.end(), out); });
+        cell.run([&] { std::fill_n(out, wanted_.size(), T{77}); },
+                 [&] { return std::equal(wanted_.begin(), wanted_.end(), out); });
     }
 
     T* in;
@@ -72,14 +74,16 @@ void short_inputs() {
         if (!cell.wanted()) continue;
         arrays<T> data(size);
         data.add_plain(cell);
-        cell.add(role::ours, "par", [&] { parscan::inclusive_scan(par, data.in, data.last, data.out); });
+        cell.add(role::ours, "par",
+                 [&] { parscan::inclusive_scan(par, data.in, data.last, data.out); });
         data.run(cell);
     }
 }
 
 // `seq` is the peer here.
 template <class T>
-void against_seq(const std::string& group, std::size_t size, const std::function<void(race&, arrays<T>&)>& arrange = {}) {
+void against_seq(const std::string& group, std::size_t size,
+                 const std::function<void(race&, arrays<T>&)>& arrange = {}) {
     race cell(group, type_name<T>(), size, 0.95);
     if (!cell.wanted()) return;
     arrays<T> data(size);
@@ -98,8 +102,11 @@ void sizes() {
 }
 
 void layouts(std::size_t size) {
-    for (const auto& [in_offset, out_offset] : {std::pair{0U, 0U}, {16U, 16U}, {16U, 80U}, {4U, 2060U}, {20U, 4U}}) {
-        race cell("layouts", "float at +" + std::to_string(in_offset) + " to +" + std::to_string(out_offset), size);
+    for (const auto& [in_offset, out_offset] :
+         {std::pair{0U, 0U}, {16U, 16U}, {16U, 80U}, {4U, 2060U}, {20U, 4U}}) {
+        race cell("layouts",
+                  "float at +" + std::to_string(in_offset) + " to +" + std::to_string(out_offset),
+                  size);
         if (!cell.wanted()) continue;
         arrays<float> data(size, in_offset, out_offset);
         data.add_plain(cell);
@@ -118,8 +125,10 @@ void backends(std::size_t size) {
         data.add(cell, role::ours, name, how);
         data.run(cell);
     };
-    against_pool({"backends", "int32, oneTBB", size, 0.85}, "par on TBB", par.on(parscan::tbb_backend{}));
-    against_pool({"backends", "int32, 4 workers a core", size, 0.5}, "par, crowded", par.on(crowded));
+    against_pool({"backends", "int32, oneTBB", size, 0.85}, "par on TBB",
+                 par.on(parscan::tbb_backend{}));
+    against_pool({"backends", "int32, 4 workers a core", size, 0.5}, "par, crowded",
+                 par.on(crowded));
 }
 
 void conditions(std::size_t size) {
@@ -144,12 +153,16 @@ void conditions(std::size_t size) {
         const auto then_read = [&](role kind, const char* name, auto scan) {
             cell.add(kind, name, [&, scan] {
                 scan();
-                benchmark::DoNotOptimize(parscan::reduce(data.out, data.out + size, 0, std::bit_xor<>{}));
+                benchmark::DoNotOptimize(
+                    parscan::reduce(data.out, data.out + size, 0, std::bit_xor<>{}));
             });
         };
-        then_read(role::baseline, "std::partial_sum", [&] { std::partial_sum(data.in, data.last, data.out); });
-        then_read(role::peer, "seq", [&] { parscan::inclusive_scan(data.in, data.last, data.out); });
-        then_read(role::ours, "par", [&] { parscan::inclusive_scan(par, data.in, data.last, data.out); });
+        then_read(role::baseline, "std::partial_sum",
+                  [&] { std::partial_sum(data.in, data.last, data.out); });
+        then_read(role::peer, "seq",
+                  [&] { parscan::inclusive_scan(data.in, data.last, data.out); });
+        then_read(role::ours, "par",
+                  [&] { parscan::inclusive_scan(par, data.in, data.last, data.out); });
         data.run(cell);
     }
 }

@@ -40,7 +40,8 @@ struct exact_output : fenced<T> {
     std::vector<T> wanted;
 
     exact_output(std::vector<T> values, std::size_t misalignment)
-        : fenced<T>(std::vector<T>(values.size()), misalignment, value_from<T>(101)), wanted(std::move(values)) {}
+        : fenced<T>(std::vector<T>(values.size()), misalignment, value_from<T>(101)),
+          wanted(std::move(values)) {}
 
     void require_filled_to(const T* last) const {
         REQUIRE(last == this->end());
@@ -69,24 +70,28 @@ void check_compaction(const setup& way, std::mt19937_64& random, std::size_t siz
     }
 
     const exact_output<T> kept(low, random() % 64);
-    kept.require_filled_to(way([&](auto how) { return parscan::copy_if(how, in.begin(), in.end(), kept.begin(), is_low); }));
+    kept.require_filled_to(way([&](auto how) {
+        return parscan::copy_if(how, in.begin(), in.end(), kept.begin(), is_low);
+    }));
     REQUIRE(calls == size);
 
     const exact_output<T> masked(high, random() % 64);
-    masked.require_filled_to(parscan::copy_if(way.applied_to(parscan::par), in.begin(), in.end(), mask.begin(),
-                                              masked.begin(), std::logical_not<>{}));
+    masked.require_filled_to(parscan::copy_if(way.applied_to(parscan::par), in.begin(), in.end(),
+                                              mask.begin(), masked.begin(), std::logical_not<>{}));
 
     const exact_output<T> left(low, random() % 64);
     const exact_output<T> right(high, random() % 64);
     const auto ends = way([&](auto how) {
-        return parscan::partition_copy(how, in.begin(), in.end(), left.begin(), right.begin(), is_low);
+        return parscan::partition_copy(how, in.begin(), in.end(), left.begin(), right.begin(),
+                                       is_low);
     });
     left.require_filled_to(ends.first);
     right.require_filled_to(ends.second);
     REQUIRE(calls == 2 * size);
 
     const exact_output<T> unique(firsts, random() % 64);
-    unique.require_filled_to(parscan::unique_copy(way.applied_to(parscan::par), in.begin(), in.end(), unique.begin()));
+    unique.require_filled_to(
+        parscan::unique_copy(way.applied_to(parscan::par), in.begin(), in.end(), unique.begin()));
 }
 
 } // namespace
@@ -106,7 +111,8 @@ TEST_CASE("compaction is right on arrays far larger than cache", "[compaction][l
     check_compaction<std::int64_t>({}, random, parscan::detail::shared_cache_share() / 4 + 77);
 }
 
-TEST_CASE("compaction takes streams, inserters, move-only elements and its own input", "[compaction]") {
+TEST_CASE("compaction takes streams, inserters, move-only elements and its own input",
+          "[compaction]") {
     const auto odd = [](int x) { return x % 2 != 0; };
     std::istringstream text("1 2 3 3 5");
     std::list<int> odds;
@@ -118,13 +124,16 @@ TEST_CASE("compaction takes streams, inserters, move-only elements and its own i
     std::vector<std::unique_ptr<int>> boxes(200);
     boxes[150] = std::make_unique<int>(7);
     std::vector<std::unique_ptr<int>> full(1);
-    parscan::copy_if(parscan::par.grain(9), std::make_move_iterator(boxes.begin()), std::make_move_iterator(boxes.end()),
-                     full.begin(), [](const auto& box) { return box != nullptr; });
+    parscan::copy_if(parscan::par.grain(9), std::make_move_iterator(boxes.begin()),
+                     std::make_move_iterator(boxes.end()), full.begin(),
+                     [](const auto& box) { return box != nullptr; });
     REQUIRE(*full[0] == 7);
 
     std::vector<int> numbers(200'000);
     std::iota(numbers.begin(), numbers.end(), 0);
-    numbers.erase(parscan::copy_if(parscan::par, numbers.begin(), numbers.end(), numbers.begin(), odd), numbers.end());
+    numbers.erase(
+        parscan::copy_if(parscan::par, numbers.begin(), numbers.end(), numbers.begin(), odd),
+        numbers.end());
     require_same(numbers, plain_prefixes<std::plus<>>(std::vector<int>(99'999, 2), 1));
 }
 
@@ -145,8 +154,10 @@ TEST_CASE("transform, for_each, gather and scatter agree with plain loops", "[pr
         way([&](auto how) {
             parscan::gather(how, order.begin(), order.end(), in.begin(), out.begin());
             parscan::scatter(how, out.begin(), out.end(), order.begin(), restored.begin());
-            parscan::transform(how, out.begin(), out.end(), out.begin(), [](double x) { return 3 * x; });
-            parscan::transform(how, order.begin(), order.end(), out.begin(), out.begin(), std::plus<>{});
+            parscan::transform(how, out.begin(), out.end(), out.begin(),
+                               [](double x) { return 3 * x; });
+            parscan::transform(how, order.begin(), order.end(), out.begin(), out.begin(),
+                               std::plus<>{});
             parscan::for_each(how, out.begin(), out.end(), [](double& x) { ++x; });
         });
         require_same(restored, in);
@@ -155,11 +166,14 @@ TEST_CASE("transform, for_each, gather and scatter agree with plain loops", "[pr
     });
 }
 
-TEST_CASE("elementwise calls are safe on packed bits, and for_each returns its function", "[elementwise]") {
+TEST_CASE("elementwise calls are safe on packed bits, and for_each returns its function",
+          "[elementwise]") {
     std::vector<bool> bits(5000);
-    parscan::for_each(parscan::par.grain(3), bits.begin(), bits.end(), [](auto bit) { bit.flip(); });
+    parscan::for_each(parscan::par.grain(3), bits.begin(), bits.end(),
+                      [](auto bit) { bit.flip(); });
     REQUIRE(bits == std::vector<bool>(5000, true));
-    parscan::transform(parscan::par.grain(3), bits.begin(), bits.end(), bits.begin(), std::logical_not<>{});
+    parscan::transform(parscan::par.grain(3), bits.begin(), bits.end(), bits.begin(),
+                       std::logical_not<>{});
     REQUIRE(bits == std::vector<bool>(5000, false));
 
     struct counter {

@@ -46,11 +46,12 @@ std::size_t threads_used(const Policy& how) {
     std::mutex mutex;
     std::set<std::thread::id> seen;
     const std::vector<int> values(200);
-    parscan::transform_reduce(how.grain(1), values.begin(), values.end(), 0, std::plus<>{}, [&](int) {
-        std::this_thread::sleep_for(2ms);
-        const std::lock_guard lock(mutex);
-        return int{seen.insert(std::this_thread::get_id()).second};
-    });
+    parscan::transform_reduce(how.grain(1), values.begin(), values.end(), 0, std::plus<>{},
+                              [&](int) {
+                                  std::this_thread::sleep_for(2ms);
+                                  const std::lock_guard lock(mutex);
+                                  return int{seen.insert(std::this_thread::get_id()).second};
+                              });
     return seen.size();
 }
 
@@ -97,7 +98,8 @@ TEST_CASE("an operator may itself scan", "[nesting]") {
 // PARSCAN_TEST_SOAK_SECONDS turns this into a soak test.
 TEST_CASE("many callers share the backends while their workers are delayed", "[shaken]") {
     const char* const soak = std::getenv("PARSCAN_TEST_SOAK_SECONDS");
-    const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(soak ? std::stoi(soak) : 0);
+    const auto end =
+        std::chrono::steady_clock::now() + std::chrono::seconds(soak ? std::stoi(soak) : 0);
     std::atomic<std::size_t> calls = 0;
     std::atomic<std::size_t> wrong = 0;
     const auto call_at_random = [&](unsigned seed) {
@@ -106,9 +108,10 @@ TEST_CASE("many callers share the backends while their workers are delayed", "[s
             const std::size_t size = random_size(random);
             const bool right = scans_right_under(random_setup(random, size), size,
                                                  [](interval left, interval right_part) {
-                if (right_part.first % 1021 == 7) std::this_thread::yield();
-                return join_neighbours{}(left, right_part);
-            });
+                                                     if (right_part.first % 1021 == 7)
+                                                         std::this_thread::yield();
+                                                     return join_neighbours{}(left, right_part);
+                                                 });
             ++calls;
             if (!right) ++wrong;
         }
@@ -123,7 +126,8 @@ TEST_CASE("many callers share the backends while their workers are delayed", "[s
 
 TEST_CASE("a control group's quota limits the workers", "[pool]") {
     namespace fs = std::filesystem;
-    const fs::path mount = fs::temp_directory_path() / ("parscan-" + std::to_string(std::random_device{}()));
+    const fs::path mount =
+        fs::temp_directory_path() / ("parscan-" + std::to_string(std::random_device{}()));
     const auto put = [&](const char* file, const char* text) {
         fs::create_directories((mount / file).parent_path());
         std::ofstream(mount / file) << text << '\n';
@@ -159,7 +163,8 @@ TEST_CASE("calls finish inside oneTBB's tasks, on few threads or many", "[nestin
         std::atomic<int> right = 0;
         tbb::task_arena(8).execute([&] {
             tbb::parallel_for(0, 20, [&](int) {
-                right += scans_right(parscan::par.on(parscan::tbb_backend{}).grain(2), 200, waits_in_tbb);
+                right += scans_right(parscan::par.on(parscan::tbb_backend{}).grain(2), 200,
+                                     waits_in_tbb);
                 right += scans_right(parscan::sklansky.on(parscan::tbb_backend{}).grain(2), 200);
                 right += scans_right(parscan::par.grain(2), 200);
             });

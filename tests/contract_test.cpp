@@ -105,7 +105,8 @@ TEST_CASE("operators that do not commute agree with plain loops", "[property]") 
     check_at_random<std::string, std::plus<>>(
         [](auto& random) {
             std::vector<std::string> letters(random() % 700);
-            for (std::string& letter : letters) letter.assign(random() % 2, char('a' + random() % 26));
+            for (std::string& letter : letters)
+                letter.assign(random() % 2, char('a' + random() % 26));
             return letters;
         },
         "^");
@@ -132,7 +133,8 @@ TEST_CASE("arrays far larger than cache are right at any alignment", "[contract]
     for_each_instruction_set([&] {
         for (const algorithm name : {algorithm::seq, algorithm::par, algorithm::three_phase}) {
             const layout place{random() % 16, name == algorithm::par ? random() % 16 : 4};
-            check_standard_calls<std::plus<>>(calls_under<int, std::plus<>>(setup{name}), values, 1, place);
+            check_standard_calls<std::plus<>>(calls_under<int, std::plus<>>(setup{name}), values, 1,
+                                              place);
         }
     });
 }

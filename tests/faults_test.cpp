@@ -71,7 +71,8 @@ template <class Policy>
 bool adds_up(const Policy& how, std::vector<int>& values) {
     values.assign(values.size(), 1);
     parscan::inclusive_scan(how, values.begin(), values.end(), values.begin());
-    return parscan::reduce(how, values.begin(), values.end(), 0, parscan::maximum{}) == std::ssize(values);
+    return parscan::reduce(how, values.begin(), values.end(), 0, parscan::maximum{}) ==
+           std::ssize(values);
 }
 
 std::ptrdiff_t thread_count() {
@@ -100,8 +101,10 @@ TEST_CASE("a throw from an operator, a transform or a copy reaches the caller", 
             const fragile init({-1, -1});
             std::vector<fragile> out(in.size(), init);
             return way([&](auto how) {
-                parscan::transform_exclusive_scan(how, in.begin(), in.end(), out.begin(), init, join, wrap);
-                const fragile total = parscan::transform_reduce(how, in.begin(), in.end(), init, join, wrap);
+                parscan::transform_exclusive_scan(how, in.begin(), in.end(), out.begin(), init,
+                                                  join, wrap);
+                const fragile total =
+                    parscan::transform_reduce(how, in.begin(), in.end(), init, join, wrap);
                 return out.back().span == interval(-1, 11) && total.span == interval(-1, 12);
             });
         });
@@ -121,16 +124,17 @@ TEST_CASE("a throw from a transform that feeds the vector kernels reaches the ca
     for (const setup& way : all_setups({0})) {
         CAPTURE(way);
         REQUIRE(inject_everywhere<injected>(user_code, [&] {
-            way([&](auto how) {
-                parscan::transform_inclusive_scan(how, values.begin(), values.end(), out.begin(),
-                                                  std::plus<>{}, risky);
-            });
-            return out.back() == 31;
-        }) >= 31);
+                    way([&](auto how) {
+                        parscan::transform_inclusive_scan(how, values.begin(), values.end(),
+                                                          out.begin(), std::plus<>{}, risky);
+                    });
+                    return out.back() == 31;
+                }) >= 31);
     }
 }
 
-TEST_CASE("a failed allocation reaches the caller or costs a worker, and leaks nothing", "[faults]") {
+TEST_CASE("a failed allocation reaches the caller or costs a worker, and leaks nothing",
+          "[faults]") {
     std::vector<int> values(50);
     std::int64_t leaked = 0;
     const auto on_new_pool = [&](auto how) {
@@ -176,8 +180,10 @@ TEST_CASE("a small call allocates nothing and starts no thread", "[memory]") {
     std::vector<interval> spans = unit_intervals(1000);
     const std::ptrdiff_t threads = thread_count();
     const std::size_t bytes = heap::bytes_allocated;
-    const bool right = adds_up(parscan::par.on(pool), values) && adds_up(parscan::sklansky.on(pool), values);
-    parscan::inclusive_scan(parscan::par.on(pool), spans.begin(), spans.end(), spans.begin(), join_neighbours{});
+    const bool right =
+        adds_up(parscan::par.on(pool), values) && adds_up(parscan::sklansky.on(pool), values);
+    parscan::inclusive_scan(parscan::par.on(pool), spans.begin(), spans.end(), spans.begin(),
+                            join_neighbours{});
     const std::size_t allocated = heap::bytes_allocated - bytes;
     REQUIRE(right);
     REQUIRE(allocated == 0);
@@ -189,35 +195,41 @@ TEST_CASE("scanning 2^26 elements allocates less than 1% of their size", "[memor
     for (const setup& way : all_setups({0}, 8)) {
         CAPTURE(way);
         const std::size_t before = heap::bytes_allocated;
-        way([&](auto how) { parscan::inclusive_scan(how, values.begin(), values.end(), values.begin()); });
+        way([&](auto how) {
+            parscan::inclusive_scan(how, values.begin(), values.end(), values.begin());
+        });
         REQUIRE(heap::bytes_allocated - before < values.size() * sizeof(float) / 100);
     }
 }
 
 TEST_CASE("radix_sort either finishes or leaves its input untouched", "[faults]") {
     std::vector<int> original(3000);
-    for (std::size_t index = 0; index < original.size(); ++index) original[index] = int(index * 7919 % 3000);
+    for (std::size_t index = 0; index < original.size(); ++index)
+        original[index] = int(index * 7919 % 3000);
     std::vector<int> keys = original;
     std::vector<int> values = original;
     bool spoilt = false;
     REQUIRE(inject_everywhere<std::bad_alloc>(heap::failure, [&] {
-        spoilt = spoilt || keys != original || values != original;
-        parscan::thread_pool pool(3);
-        parscan::radix_sort(parscan::par.on(pool).grain(100), keys, values);
-        const bool right = std::ranges::is_sorted(keys) && keys == values && keys.back() == 2999;
-        keys = values = original;
-        return right;
-    }) >= 3);
+                spoilt = spoilt || keys != original || values != original;
+                parscan::thread_pool pool(3);
+                parscan::radix_sort(parscan::par.on(pool).grain(100), keys, values);
+                const bool right =
+                    std::ranges::is_sorted(keys) && keys == values && keys.back() == 2999;
+                keys = values = original;
+                return right;
+            }) >= 3);
     REQUIRE_FALSE(spoilt);
 }
 
 TEST_CASE("radix_sort takes one copy, and a single pass keeps no flags for the input", "[memory]") {
     std::vector<int> keys(std::size_t{1} << 23);
-    for (std::size_t index = 0; index < keys.size(); ++index) keys[index] = int(index * 7919 % keys.size());
+    for (std::size_t index = 0; index < keys.size(); ++index)
+        keys[index] = int(index * 7919 % keys.size());
     std::vector<int> kept(keys.size());
     const auto how = setup{}.applied_to(parscan::par);
     const std::size_t start = heap::bytes_allocated;
-    parscan::copy_if(how, keys.begin(), keys.end(), kept.begin(), [](int key) { return key % 2 == 0; });
+    parscan::copy_if(how, keys.begin(), keys.end(), kept.begin(),
+                     [](int key) { return key % 2 == 0; });
     const std::size_t compacted = heap::bytes_allocated;
     parscan::radix_sort(how, keys);
     REQUIRE(heap::bytes_allocated - compacted < keys.size() * sizeof(int) * 101 / 100);

@@ -39,7 +39,8 @@ std::vector<T> all_results(const standard_calls<T>& calls, const std::vector<T>&
                            std::size_t misalignment = 0) {
     const fenced<T> in(values, misalignment, 0);
     std::vector<T> results(2 * values.size());
-    calls.exclusive(in.begin(), in.end(), calls.inclusive(in.begin(), in.end(), results.data()), T(0.3));
+    calls.exclusive(in.begin(), in.end(), calls.inclusive(in.begin(), in.end(), results.data()),
+                    T(0.3));
     results.push_back(calls.reduce(in.begin(), in.end(), T(0.3)));
     return results;
 }
@@ -112,8 +113,8 @@ TEST_CASE("results do not depend on how the elements are reached", "[floating]")
             parscan::transform_inclusive_scan(parscan::par, in.begin(), in.end(), out.begin(),
                                               std::plus<>{}, square);
             require_same(out, std::span(wanted).first(size));
-            REQUIRE(parscan::transform_reduce(parscan::par, in.begin(), in.end(), in.begin(), 0.3F) ==
-                    wanted.back());
+            REQUIRE(parscan::transform_reduce(parscan::par, in.begin(), in.end(), in.begin(),
+                                              0.3F) == wanted.back());
         };
         for_each_instruction_set([&] {
             check(values);
@@ -129,9 +130,11 @@ TEST_CASE("sums make a sound cumulative distribution", "[floating]") {
         CAPTURE(way);
         const std::size_t size = way.grain == 0 || way.grain > 100 ? 200'003 : 3001;
         for_each_instruction_set([&] {
-            require_sound_distribution(calls_under<float, std::plus<>>(way), rough_weights<float>(size));
+            require_sound_distribution(calls_under<float, std::plus<>>(way),
+                                       rough_weights<float>(size));
         });
-        require_sound_distribution(calls_under<double, std::plus<>>(way), rough_weights<double>(size));
+        require_sound_distribution(calls_under<double, std::plus<>>(way),
+                                   rough_weights<double>(size));
         require_sound_distribution(calls_under<float, own_plus>(way), rough_weights<float>(size));
     }
 }
@@ -162,7 +165,8 @@ TEST_CASE("long sums neither stall nor drift", "[floating][long]") {
 
         values.assign(1 << 22, 0.1F);
         const double truth = double{0.1F} * (1 << 22);
-        const double plain_error = std::abs(std::accumulate(values.begin(), values.end(), 0.0F) - truth);
+        const double plain_error =
+            std::abs(std::accumulate(values.begin(), values.end(), 0.0F) - truth);
         calls.inclusive(values.data(), values.data() + values.size(), values.data());
         REQUIRE(std::abs(values.back() - truth) < plain_error / 100);
     }

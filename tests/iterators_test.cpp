@@ -80,10 +80,12 @@ TEST_CASE("proxy iterators work and leave the input alone", "[iterators]") {
         std::vector<bool> bits(333, true);
         std::vector<bool> parity(333);
         way([&](auto how) {
-            parscan::inclusive_scan(how, bits.begin(), bits.end(), parity.begin(), std::bit_xor<>{});
+            parscan::inclusive_scan(how, bits.begin(), bits.end(), parity.begin(),
+                                    std::bit_xor<>{});
         });
         REQUIRE(bits == std::vector<bool>(333, true));
-        for (std::size_t index = 0; index < 333; ++index) REQUIRE(parity[index] == (index % 2 == 0));
+        for (std::size_t index = 0; index < 333; ++index)
+            REQUIRE(parity[index] == (index % 2 == 0));
 
         std::array left{1, 2, 3, 4, 0, 0, 0, 0};
         std::array right{5, 6, 7, 8, 0, 0, 0, 0};
@@ -109,13 +111,15 @@ TEST_CASE("an element behind a move iterator is read once", "[iterators]") {
                                     std::make_move_iterator(in.end()), out.begin(),
                                     std::string(">"), add);
         });
-        REQUIRE(out == std::vector<std::string>{">", ">a", ">ab", ">abc", ">abcd", ">abcde", ">abcdef"});
+        REQUIRE(out ==
+                std::vector<std::string>{">", ">a", ">ab", ">abc", ">abcd", ">abcde", ">abcdef"});
     }
 }
 
 TEST_CASE("an output that starts before its overlapping input is safe", "[iterators]") {
     std::vector<int> values(300'001, 1);
-    parscan::inclusive_scan(parscan::par.grain(1000), values.begin() + 1, values.end(), values.begin());
+    parscan::inclusive_scan(parscan::par.grain(1000), values.begin() + 1, values.end(),
+                            values.begin());
     values.pop_back();
     require_same(values, plain_inclusive_scan<std::plus<>>(std::vector<int>(300'000, 1)));
 }
@@ -162,11 +166,13 @@ TEMPLATE_TEST_CASE("transform calls agree with plain loops on any iterator", "[p
         });
         require_same(out, std::span(prefixes).first(values.size()));
         REQUIRE(prefixes.back() == way([&](auto how) {
-            return parscan::transform_reduce(how, in.begin(), in.end(), value{7}, std::plus<>{}, twice);
-        }));
+                    return parscan::transform_reduce(how, in.begin(), in.end(), value{7},
+                                                     std::plus<>{}, twice);
+                }));
         REQUIRE(squares == way([&](auto how) {
-            return parscan::transform_reduce(how, in.begin(), in.end(), in.begin(), value{7});
-        }));
+                    return parscan::transform_reduce(how, in.begin(), in.end(), in.begin(),
+                                                     value{7});
+                }));
     });
 }
 
@@ -175,7 +181,8 @@ TEST_CASE("the standard's policies are accepted", "[iterators]") {
     const auto check = [](const auto& policy) {
         std::vector<int> values(200'000, 1);
         parscan::inclusive_scan(policy, values.begin(), values.end(), values.begin());
-        REQUIRE(parscan::reduce(policy, values.begin(), values.end(), 0, parscan::maximum{}) == 200'000);
+        REQUIRE(parscan::reduce(policy, values.begin(), values.end(), 0, parscan::maximum{}) ==
+                200'000);
     };
     check(std::execution::seq);
     check(std::execution::unseq);

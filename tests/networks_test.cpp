@@ -83,7 +83,9 @@ TEST_CASE("with one chunk a worker, blelloch does about 2n calls", "[networks]")
 TEST_CASE("a network runs at the default grain too, on any number of workers", "[networks]") {
     constexpr std::size_t size = 1 << 18;
     for (const std::size_t workers : {1UL, 4UL}) {
-        const auto calls = [&](algorithm name) { return measure({name, engine::pool, workers}, size).calls; };
+        const auto calls = [&](algorithm name) {
+            return measure({name, engine::pool, workers}, size).calls;
+        };
         REQUIRE(calls(algorithm::three_phase) < calls(algorithm::blelloch));
         REQUIRE(calls(algorithm::blelloch) < calls(algorithm::sklansky));
         REQUIRE(calls(algorithm::sklansky) < calls(algorithm::hillis_steele));
@@ -92,14 +94,17 @@ TEST_CASE("a network runs at the default grain too, on any number of workers", "
 
 TEST_CASE("reduce under a network is the pairwise tree", "[networks]") {
     const std::vector<std::string> letters{"b", "c", "d", "e", "f", "g", "h"};
-    const auto bracket = [](const std::string& a, const std::string& b) { return '(' + a + b + ')'; };
+    const auto bracket = [](const std::string& a, const std::string& b) {
+        return '(' + a + b + ')';
+    };
     for (const setup& way : all_setups({1})) {
         if (!way.is_network()) continue;
         CAPTURE(way);
         require_cost(measure(way, 1025, true), {1024, 11}); // init joins the first element
         REQUIRE(way([&](auto how) {
-            return parscan::reduce(how, letters.begin(), letters.end(), std::string("a"), bracket);
-        }) == "((((ab)c)(de))((fg)h))");
+                    return parscan::reduce(how, letters.begin(), letters.end(), std::string("a"),
+                                           bracket);
+                }) == "((((ab)c)(de))((fg)h))");
     }
 }
 

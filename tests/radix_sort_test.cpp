@@ -33,11 +33,13 @@ bool comes_before(Key a, Key b) {
 template <class Key>
 std::vector<Key> random_keys(std::mt19937_64& random, std::size_t size) {
     const std::uint64_t kind = random() % 8;
-    const std::uint64_t varying = kind < 3 ? ~std::uint64_t{0} : (random() & random()) >> random() % 64;
+    const std::uint64_t varying =
+        kind < 3 ? ~std::uint64_t{0} : (random() & random()) >> random() % 64;
     const std::uint64_t constant = random();
     std::vector<Key> keys(size);
     for (Key& key : keys) {
-        const std::uint64_t bits = kind == 0 ? random() >> random() % 64 : (random() & varying) ^ constant;
+        const std::uint64_t bits =
+            kind == 0 ? random() >> random() % 64 : (random() & varying) ^ constant;
         std::memcpy(&key, &bits, sizeof key);
     }
     if (kind >= 6) std::ranges::sort(keys, comes_before<Key>);
@@ -50,7 +52,8 @@ void check_sort(const setup& way, std::vector<Key> keys) {
     std::vector<std::uint32_t> order(keys.size());
     std::iota(order.begin(), order.end(), 0U);
     std::vector<std::uint32_t> values = order;
-    std::ranges::stable_sort(order, comes_before<Key>, [&](std::uint32_t index) { return keys[index]; });
+    std::ranges::stable_sort(order, comes_before<Key>,
+                             [&](std::uint32_t index) { return keys[index]; });
     std::vector<Key> wanted;
     wanted.reserve(keys.size());
     for (const std::uint32_t index : order) wanted.push_back(keys[index]);
@@ -77,7 +80,8 @@ TEMPLATE_TEST_CASE("radix_sort agrees with a stable sort", "[property]", std::ui
 }
 
 TEST_CASE("radix_sort is right on millions of keys", "[sort][long]") {
-    for_each_seed(8, [](std::mt19937_64& random) { check_sort({}, random_keys<int>(random, 2'500'001)); });
+    for_each_seed(
+        8, [](std::mt19937_64& random) { check_sort({}, random_keys<int>(random, 2'500'001)); });
 }
 
 TEST_CASE("radix_sort puts -0.0 before 0.0 and NaNs last, under every policy", "[sort]") {

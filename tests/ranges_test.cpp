@@ -36,7 +36,8 @@ TEST_CASE("range scans of views agree with plain loops, and return the total", "
                           views::transform([&](std::size_t index) { return values[index]; });
 
         std::vector<double> out(values.size() + 1, -1);
-        const auto [end, total] = way([&](auto how) { return parscan::ranges::exclusive_scan(how, lazy, out, 3); });
+        const auto [end, total] =
+            way([&](auto how) { return parscan::ranges::exclusive_scan(how, lazy, out, 3); });
         REQUIRE(end == out.end() - 1);
         REQUIRE(*end == -1);
         *end = total;
@@ -45,18 +46,22 @@ TEST_CASE("range scans of views agree with plain loops, and return the total", "
 
         out.assign(values.rbegin(), values.rend());
         REQUIRE(total == way([&](auto how) {
-            return parscan::ranges::inclusive_scan(how, out | views::reverse, out | views::reverse, std::plus<>{}, 3.0).total;
-        }));
+                    return parscan::ranges::inclusive_scan(how, out | views::reverse,
+                                                           out | views::reverse, std::plus<>{}, 3.0)
+                        .total;
+                }));
         require_same(out | views::reverse, std::span(prefixes).subspan(1));
     });
 }
 
 TEST_CASE("the total is the last value, even where a network rounds differently", "[ranges]") {
     std::vector<float> values(1000);
-    for (std::size_t index = 0; index < values.size(); ++index) values[index] = 1 / float(index + 3);
+    for (std::size_t index = 0; index < values.size(); ++index)
+        values[index] = 1 / float(index + 3);
     std::vector<float> out(values.size());
     for (const setup& way : all_setups({0, 1, 7})) {
-        const float total = way([&](auto how) { return parscan::ranges::inclusive_scan(how, values, out).total; });
+        const float total =
+            way([&](auto how) { return parscan::ranges::inclusive_scan(how, values, out).total; });
         REQUIRE(total == out.back());
     }
 }
@@ -66,12 +71,14 @@ TEST_CASE("the total of nothing is the identity or init", "[ranges]") {
     std::vector<int> out;
     REQUIRE(parscan::ranges::inclusive_scan(none, out).total == 0);
     REQUIRE(parscan::ranges::inclusive_scan(none, out, std::multiplies<>{}).total == 1);
-    REQUIRE(parscan::ranges::inclusive_scan(none, out, parscan::minimum{}).total == std::numeric_limits<int>::max());
+    REQUIRE(parscan::ranges::inclusive_scan(none, out, parscan::minimum{}).total ==
+            std::numeric_limits<int>::max());
     REQUIRE(parscan::ranges::inclusive_scan(none, out, std::plus<>{}, 7).total == 7);
     REQUIRE(parscan::ranges::exclusive_scan(none, out, 7).total == 7);
     REQUIRE(parscan::ranges::reduce(none) == 0);
     std::vector<interval> spans;
-    require_error_naming<std::invalid_argument>("empty", [&] { parscan::ranges::inclusive_scan(spans, spans, join_neighbours{}); });
+    require_error_naming<std::invalid_argument>(
+        "empty", [&] { parscan::ranges::inclusive_scan(spans, spans, join_neighbours{}); });
 }
 
 TEST_CASE("any range will do", "[ranges]") {
@@ -92,11 +99,14 @@ TEST_CASE("any range will do", "[ranges]") {
 TEST_CASE("an output that is too short is refused untouched", "[ranges]") {
     const std::vector in{1, 2, 3};
     std::vector out{0, 0};
-    require_error_naming<std::length_error>("out", [&] { parscan::ranges::inclusive_scan(parscan::par, in, out); });
-    require_error_naming<std::length_error>("offsets", [&] { parscan::counts_to_offsets(std::vector{1, 1}, out); });
+    require_error_naming<std::length_error>(
+        "out", [&] { parscan::ranges::inclusive_scan(parscan::par, in, out); });
+    require_error_naming<std::length_error>(
+        "offsets", [&] { parscan::counts_to_offsets(std::vector{1, 1}, out); });
     REQUIRE(out == std::vector{0, 0});
     std::istringstream text("5 5 5");
-    require_error_naming<std::length_error>("out", [&] { parscan::ranges::inclusive_scan(views::istream<int>(text), out); });
+    require_error_naming<std::length_error>(
+        "out", [&] { parscan::ranges::inclusive_scan(views::istream<int>(text), out); });
 }
 
 namespace {
@@ -109,7 +119,8 @@ void check_offsets_at_random() {
         constexpr auto most = static_cast<std::uint64_t>(std::numeric_limits<Offset>::max());
         constexpr auto most_count = static_cast<std::uint64_t>(std::numeric_limits<count>::max());
         Counts counts(random_size(random));
-        const std::uint64_t bound = std::min(most / (counts.size() + 2) * 2, most_count) >> random() % 2 * 9;
+        const std::uint64_t bound =
+            std::min(most / (counts.size() + 2) * 2, most_count) >> random() % 2 * 9;
         std::vector<Offset> wanted{0};
         bool fits = true;
         for (count& one : counts) {
@@ -121,7 +132,9 @@ void check_offsets_at_random() {
         const setup way = random_setup(random, counts.size());
         CAPTURE(way, counts.size());
         const fenced<Offset> out(std::vector<Offset>(wanted.size()), random() % 16, 1);
-        const auto run = [&] { return way([&](auto how) { return parscan::counts_to_offsets(how, counts, out); }); };
+        const auto run = [&] {
+            return way([&](auto how) { return parscan::counts_to_offsets(how, counts, out); });
+        };
         if (!fits) return require_error_naming<std::overflow_error>("offsets", run);
         REQUIRE(run() == wanted.back());
         require_same(out, wanted);
@@ -147,13 +160,17 @@ TEST_CASE("counts_to_offsets works in place, up to the very limit", "[offsets]")
     for (const setup& way : all_setups({0, 1, 50})) {
         CAPTURE(way);
         const auto convert = [&](std::vector<int>& data) {
-            return way([&](auto how) { return parscan::counts_to_offsets(how, std::span(data).first(data.size() - 1), data); });
+            return way([&](auto how) {
+                return parscan::counts_to_offsets(how, std::span(data).first(data.size() - 1),
+                                                  data);
+            });
         };
         std::vector<int> data(301, 1);
         data[150] = std::numeric_limits<int>::max() - 299;
         std::vector<int> one_more = data;
         ++one_more[299];
-        const std::vector<int> wanted = plain_prefixes<std::plus<>>(std::vector(data.begin(), data.end() - 1), 0);
+        const std::vector<int> wanted =
+            plain_prefixes<std::plus<>>(std::vector(data.begin(), data.end() - 1), 0);
         REQUIRE(convert(data) == std::numeric_limits<int>::max());
         REQUIRE(data == wanted);
         require_error_naming<std::overflow_error>("fit", [&] { convert(one_more); });

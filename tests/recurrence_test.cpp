@@ -35,7 +35,8 @@ std::vector<T> recurrence(const setup& way, const std::vector<T>& a, std::vector
 }
 
 template <class T>
-void require_close(const std::vector<T>& got, const std::vector<T>& wanted, double relative, double absolute) {
+void require_close(const std::vector<T>& got, const std::vector<T>& wanted, double relative,
+                   double absolute) {
     const auto [mine, theirs] = std::ranges::mismatch(got, wanted, [&](double x, double y) {
         return same_value(x, y) || std::abs(x - y) <= absolute + relative * std::abs(y);
     });
@@ -58,7 +59,8 @@ TEMPLATE_TEST_CASE("floating recurrences agree with the plain loop", "[property]
     for_each_seed(200, [](std::mt19937_64& random) {
         std::vector<TestType> a(random_size(random));
         for (TestType& factor : a) factor = TestType(int(random() % 2001) - 1000) / 1000;
-        for (std::uint64_t wild = random() % 3; wild > 0 && !a.empty(); --wild) a[random() % a.size()] = 3;
+        for (std::uint64_t wild = random() % 3; wild > 0 && !a.empty(); --wild)
+            a[random() % a.size()] = 3;
         const auto b = random_values<TestType>(random, a.size());
         const setup way = random_setup(random, a.size());
         CAPTURE(way);
@@ -72,7 +74,8 @@ TEST_CASE("coefficients that grow give the plain loop's very answer", "[recurren
     for (const setup& way : all_setups({0, 100})) {
         CAPTURE(way);
         const std::vector<float> ones(size, 1);
-        require_same(recurrence(way, std::vector<float>(size, 2), std::vector<float>(size, -1), 1.0F), ones);
+        require_same(
+            recurrence(way, std::vector<float>(size, 2), std::vector<float>(size, -1), 1.0F), ones);
         const std::vector<float> zeros(size, 0);
         require_same(recurrence(way, std::vector<float>(size, 1e30F), zeros, 0.0F), zeros);
         const std::vector<float> slow(size, 1.001F);
@@ -119,8 +122,11 @@ TEST_CASE("a recurrence takes one coefficient, mixed types and any indexed range
     const std::deque<int> b(5000, 1);
     std::deque<float> out(b.size());
     parscan::linear_recurrence(0.5, b, out, 0);
-    REQUIRE(std::vector{out[0], out[1], out[2], out.back()} == std::vector{1.0F, 1.5F, 1.75F, 2.0F});
-    require_error_naming<std::length_error>("a is", [&] { parscan::linear_recurrence(std::vector{1}, b, out, 0); });
+    REQUIRE(std::vector{out[0], out[1], out[2], out.back()} ==
+            std::vector{1.0F, 1.5F, 1.75F, 2.0F});
+    require_error_naming<std::length_error>(
+        "a is", [&] { parscan::linear_recurrence(std::vector{1}, b, out, 0); });
     out.pop_back();
-    require_error_naming<std::length_error>("out", [&] { parscan::linear_recurrence(0.5, b, out, 0); });
+    require_error_naming<std::length_error>("out",
+                                            [&] { parscan::linear_recurrence(0.5, b, out, 0); });
 }

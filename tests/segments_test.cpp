@@ -49,10 +49,12 @@ struct segment_results {
 };
 
 template <class Op, class T>
-segment_results<T> plain_segments(const std::vector<T>& values, const std::vector<int>& offsets, const T& init) {
+segment_results<T> plain_segments(const std::vector<T>& values, const std::vector<int>& offsets,
+                                  const T& init) {
     segment_results<T> all;
     for (std::size_t segment = 0; segment + 1 < offsets.size(); ++segment) {
-        const std::vector<T> own(values.begin() + offsets[segment], values.begin() + offsets[segment + 1]);
+        const std::vector<T> own(values.begin() + offsets[segment],
+                                 values.begin() + offsets[segment + 1]);
         const std::vector<T> prefixes = plain_prefixes<Op>(own, init);
         std::ranges::copy(plain_inclusive_scan<Op>(own), std::back_inserter(all.inclusive));
         all.exclusive.insert(all.exclusive.end(), prefixes.begin(), prefixes.end() - 1);
@@ -90,13 +92,15 @@ void check_segments(const With& way, const std::vector<T>& values, const std::ve
         parscan::segmented_reduce(how, in, offsets, out, init, Op{});
     });
     check("inclusive by key", wanted.inclusive, [&](auto how, auto in, auto out) {
-        parscan::inclusive_scan_by_key(how, keys.begin(), keys.end(), in.begin(), out.begin(), std::equal_to<>{}, Op{});
+        parscan::inclusive_scan_by_key(how, keys.begin(), keys.end(), in.begin(), out.begin(),
+                                       std::equal_to<>{}, Op{});
     });
     const fenced<int> run_keys(std::vector<int>(wanted.run_keys.size()), 0, -1);
     bool ends_right = false;
     check("reduce by key", wanted.run_totals, [&](auto how, auto in, auto out) {
-        ends_right = parscan::reduce_by_key(how, keys.begin(), keys.end(), in.begin(), run_keys.begin(), out.begin(),
-                                            std::equal_to<>{}, Op{}) == std::pair(run_keys.end(), out.end());
+        ends_right = parscan::reduce_by_key(how, keys.begin(), keys.end(), in.begin(),
+                                            run_keys.begin(), out.begin(), std::equal_to<>{},
+                                            Op{}) == std::pair(run_keys.end(), out.end());
     });
     REQUIRE(ends_right);
     require_same(run_keys, wanted.run_keys);
@@ -114,14 +118,16 @@ void check_segments_at_random(Narrow narrow = {}) {
         const std::vector<T> values = random_values<T, Op>(random, random_size(random));
         const setup way = random_setup(random, values.size());
         CAPTURE(way, values.size());
-        check_segments<T, Op>(narrow(way), values, random_offsets(random, values.size()), T{5}, random() % 2 == 0);
+        check_segments<T, Op>(narrow(way), values, random_offsets(random, values.size()), T{5},
+                              random() % 2 == 0);
     });
 }
 
 template <class Op, class T>
 std::vector<T> plain_axis_scan(std::vector<T> values, std::size_t length, std::size_t stride) {
     for (std::size_t index = 0; index < values.size(); ++index) {
-        if (index / stride % length != 0) values[index] = plain_apply<T, Op>(values[index - stride], values[index]);
+        if (index / stride % length != 0)
+            values[index] = plain_apply<T, Op>(values[index - stride], values[index]);
     }
     return values;
 }
@@ -149,7 +155,8 @@ TEST_CASE("calls over segments and keys agree with plain loops", "[property]") {
         const auto letters = random_letters(random, random_size(random) / 8);
         const setup way = random_setup(random, letters.size());
         CAPTURE(way, letters.size());
-        check_segments<std::string, concatenate>(way, letters, random_offsets(random, letters.size()), "^", random() % 2 == 0);
+        check_segments<std::string, concatenate>(
+            way, letters, random_offsets(random, letters.size()), "^", random() % 2 == 0);
     });
 }
 
@@ -160,8 +167,9 @@ TEST_CASE("a scan by key may overwrite its keys", "[property]") {
         const setup way = random_setup(random, values.size());
         CAPTURE(way);
         REQUIRE(all.keys.end() == way([&](auto how) {
-            return parscan::exclusive_scan_by_key(how, all.keys.begin(), all.keys.end(), values.begin(), all.keys.begin(), 9);
-        }));
+                    return parscan::exclusive_scan_by_key(how, all.keys.begin(), all.keys.end(),
+                                                          values.begin(), all.keys.begin(), 9);
+                }));
         require_same(all.keys, all.exclusive);
     });
 }
@@ -169,7 +177,9 @@ TEST_CASE("a scan by key may overwrite its keys", "[property]") {
 TEST_CASE("calls by key take lists, inserters, any keys and a wider output", "[segments]") {
     const std::list<std::string> keys{"ant", "ape", "bee", "cat", "cow"};
     const std::list<std::uint8_t> values{200, 100, 1, 2, 3};
-    const auto same_initial = [](const std::string& a, const std::string& b) { return a[0] == b[0]; };
+    const auto same_initial = [](const std::string& a, const std::string& b) {
+        return a[0] == b[0];
+    };
     std::vector<std::string> firsts;
     std::vector<int> totals;
     parscan::reduce_by_key(keys.begin(), keys.end(), values.begin(), std::back_inserter(firsts),
@@ -177,20 +187,26 @@ TEST_CASE("calls by key take lists, inserters, any keys and a wider output", "[s
     REQUIRE(firsts == std::vector<std::string>{"ant", "bee", "cat"});
     REQUIRE(totals == std::vector{300, 1, 5});
     std::list<int> sums(5);
-    parscan::exclusive_scan_by_key(parscan::par, keys.begin(), keys.end(), values.begin(), sums.begin(), 0, same_initial);
+    parscan::exclusive_scan_by_key(parscan::par, keys.begin(), keys.end(), values.begin(),
+                                   sums.begin(), 0, same_initial);
     REQUIRE(sums == std::list{0, 200, 0, 0, 2});
 }
 
 TEST_CASE("segments need not cover the input, and bad offsets are refused", "[segments]") {
     const std::vector<float> in{1, 2, 3, 4, 5};
     std::vector<float> out(5);
-    const auto scan = [&](const std::vector<int>& offsets) { parscan::segmented_inclusive_scan(in, offsets, out); };
-    for (const auto& bad : std::vector<std::vector<int>>{{}, {-1, 2}, {0, 3, 2, 5}, {0, 6}, {0, -2}}) {
+    const auto scan = [&](const std::vector<int>& offsets) {
+        parscan::segmented_inclusive_scan(in, offsets, out);
+    };
+    for (const auto& bad :
+         std::vector<std::vector<int>>{{}, {-1, 2}, {0, 3, 2, 5}, {0, 6}, {0, -2}}) {
         require_error_naming<std::invalid_argument>("offsets", [&] { scan(bad); });
     }
     std::vector<float> one(1);
-    require_error_naming<std::length_error>("out", [&] { parscan::segmented_reduce(in, std::vector{0, 1, 2}, one, 0.0F); });
-    require_error_naming<std::length_error>("out", [&] { parscan::segmented_inclusive_scan(in, std::vector{0, 2}, one); });
+    require_error_naming<std::length_error>(
+        "out", [&] { parscan::segmented_reduce(in, std::vector{0, 1, 2}, one, 0.0F); });
+    require_error_naming<std::length_error>(
+        "out", [&] { parscan::segmented_inclusive_scan(in, std::vector{0, 2}, one); });
     REQUIRE(out == std::vector<float>(5));
     scan({1, 3, 4});
     REQUIRE(out == std::vector<float>{0, 2, 5, 4, 0});
@@ -220,7 +236,8 @@ TEST_CASE("one giant segment among many empty ones is shared among the workers",
 TEST_CASE("floating sums over segments and lines repeat and never fall", "[floating]") {
     std::mt19937_64 random(5);
     std::vector<float> weights(240'000);
-    for (float& weight : weights) weight = random() % 4 == 0 ? 0 : std::ldexp(float(random() % 9973) / 7, int(random() % 24));
+    for (float& weight : weights)
+        weight = random() % 4 == 0 ? 0 : std::ldexp(float(random() % 9973) / 7, int(random() % 24));
     std::vector<int> offsets = random_offsets(random, 100'000);
     offsets.push_back(240'000);
 
@@ -228,10 +245,13 @@ TEST_CASE("floating sums over segments and lines repeat and never fall", "[float
         std::array<std::vector<float>, 4> out;
         out.fill(std::vector<float>(weights.size()));
         way([&](auto how) {
-            parscan::segmented_inclusive_scan(how, std::span<const float>(weights), offsets, out[0]);
-            parscan::segmented_exclusive_scan(how, std::span<const float>(weights), offsets, out[1], 0.0F);
+            parscan::segmented_inclusive_scan(how, std::span<const float>(weights), offsets,
+                                              out[0]);
+            parscan::segmented_exclusive_scan(how, std::span<const float>(weights), offsets, out[1],
+                                              0.0F);
             parscan::segmented_reduce(how, std::span<const float>(weights), offsets, out[2], 0.0F);
-            parscan::inclusive_scan_axis(how, std::span<const float>(weights), out[3], {80'000, 3}, 0);
+            parscan::inclusive_scan_axis(how, std::span<const float>(weights), out[3], {80'000, 3},
+                                         0);
         });
         return out;
     };
@@ -244,7 +264,8 @@ TEST_CASE("floating sums over segments and lines repeat and never fall", "[float
             if (way.repeats_bits()) REQUIRE((out == serial));
             int faults = 0;
             for (std::size_t at = 3; at < weights.size(); ++at) {
-                faults += out[3][at] < out[3][at - 3] || (weights[at] == 0 && out[3][at] != out[3][at - 3]);
+                faults += out[3][at] < out[3][at - 3] ||
+                          (weights[at] == 0 && out[3][at] != out[3][at - 3]);
                 if (std::ranges::binary_search(offsets, int(at))) continue;
                 faults += out[0][at] < out[0][at - 1] || out[1][at] != out[0][at - 1] ||
                           (weights[at] == 0 && out[0][at] != out[0][at - 1]);
@@ -261,7 +282,8 @@ TEST_CASE("a scan along an axis agrees with plain loops", "[property]") {
     for_each_seed(250, [](std::mt19937_64& random) {
         std::vector<std::size_t> shape(1 + random() % 4);
         std::size_t size = 1;
-        for (std::size_t& extent : shape) size *= extent = 1 + random() % (random() % 3 == 0 ? 200'000 / size + 1 : 5);
+        for (std::size_t& extent : shape)
+            size *= extent = 1 + random() % (random() % 3 == 0 ? 200'000 / size + 1 : 5);
         std::ranges::shuffle(shape, random);
         const std::size_t axis = random() % shape.size();
         std::size_t stride = 1;
@@ -280,20 +302,25 @@ TEST_CASE("a scan along an axis agrees with plain loops", "[property]") {
         if (size > 30'000) return;
         std::vector<std::string> letters = random_letters(random, size);
         const auto wanted = plain_axis_scan<concatenate>(letters, shape[axis], stride);
-        only_par(way)([&](auto how) { parscan::inclusive_scan_axis(how, letters, letters, shape, axis, concatenate{}); });
+        only_par(way)([&](auto how) {
+            parscan::inclusive_scan_axis(how, letters, letters, shape, axis, concatenate{});
+        });
         require_same(letters, wanted);
     });
 }
 
 TEST_CASE("a bad shape or axis is refused", "[segments]") {
     std::vector<float> values(6, 1);
-    const auto scan = [&](const std::vector<long>& shape, int axis) { parscan::inclusive_scan_axis(values, values, shape, axis); };
+    const auto scan = [&](const std::vector<long>& shape, int axis) {
+        parscan::inclusive_scan_axis(values, values, shape, axis);
+    };
     require_error_naming<std::invalid_argument>("axis", [&] { scan({2, 3}, 2); });
     require_error_naming<std::invalid_argument>("axis", [&] { scan({2, 3}, -1); });
     require_error_naming<std::invalid_argument>("axis", [&] { scan({}, 0); });
     require_error_naming<std::invalid_argument>("shape", [&] { scan({2, 4}, 0); });
     require_error_naming<std::invalid_argument>("shape", [&] { scan({-2, -3}, 0); });
-    require_error_naming<std::invalid_argument>("shape", [&] { scan({(1L << 62) + 1, 4, (1L << 62) + 3}, 0); });
+    require_error_naming<std::invalid_argument>(
+        "shape", [&] { scan({(1L << 62) + 1, 4, (1L << 62) + 3}, 0); });
     require_error_naming<std::length_error>("out", [&] {
         parscan::inclusive_scan_axis(values, std::span(values).first(5), {2, 3}, 0);
     });

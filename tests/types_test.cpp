@@ -70,7 +70,8 @@ TEST_CASE("a narrow init does not truncate the elements", "[types]") {
 
 TEST_CASE("an operator that takes wide elements to a narrow result sees them whole", "[types]") {
     const auto add_modulo = [](std::int64_t a, std::int64_t b) { return int((a + b) % 1001); };
-    require_reduce(std::vector<std::int64_t>(9, two_to_32), int(9 * two_to_32 % 1001), 0, add_modulo);
+    require_reduce(std::vector<std::int64_t>(9, two_to_32), int(9 * two_to_32 % 1001), 0,
+                   add_modulo);
 }
 
 TEST_CASE("sums and products widen to the output", "[types]") {
@@ -169,15 +170,18 @@ TEST_CASE("a running value may be move-only", "[types]") {
     const auto add = [](const box& sum, int next) { return std::make_unique<int>(*sum + next); };
     serially_and_in_chunks([&](auto how) {
         std::array<box, 3> out;
-        parscan::exclusive_scan(how, in.begin(), in.end(), out.begin(), std::make_unique<int>(5), add);
+        parscan::exclusive_scan(how, in.begin(), in.end(), out.begin(), std::make_unique<int>(5),
+                                add);
         REQUIRE(std::array{*out[0], *out[1], *out[2]} == std::array{5, 15, 35});
-        parscan::inclusive_scan(how, in.begin(), in.end(), out.begin(), add, std::make_unique<int>(5));
+        parscan::inclusive_scan(how, in.begin(), in.end(), out.begin(), add,
+                                std::make_unique<int>(5));
         REQUIRE(std::array{*out[0], *out[1], *out[2]} == std::array{15, 35, 65});
         const auto absorb = [](box sum, int next) {
             *sum += next;
             return sum;
         };
-        REQUIRE(*parscan::reduce(how, in.begin(), in.end(), std::make_unique<int>(5), absorb) == 65);
+        REQUIRE(*parscan::reduce(how, in.begin(), in.end(), std::make_unique<int>(5), absorb) ==
+                65);
     });
 }
 
@@ -199,7 +203,8 @@ TEST_CASE("an operator may take its operands in any way", "[types]") {
         auto owning = [glue = std::make_unique<string>()](const string& a, const string& b) {
             return a + *glue + b;
         };
-        REQUIRE(parscan::reduce(how, in.begin(), in.end(), string(), std::move(owning)) == "abcdef");
+        REQUIRE(parscan::reduce(how, in.begin(), in.end(), string(), std::move(owning)) ==
+                "abcdef");
     });
 }
 

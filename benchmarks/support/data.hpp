@@ -10,7 +10,9 @@
 #include <vector>
 
 // About 2^power, but not a power of two.
-constexpr std::size_t about(int power) { return (std::size_t{1} << power) + (std::size_t{1} << power) / 97 + 3; }
+constexpr std::size_t about(int power) {
+    return (std::size_t{1} << power) + (std::size_t{1} << power) / 97 + 3;
+}
 
 inline constexpr std::size_t in_cache = about(17);
 inline constexpr std::size_t from_memory = about(25);
@@ -33,14 +35,18 @@ std::vector<T> random_numbers(std::size_t size, int least = -1, int most = 1) {
     std::mt19937 random(static_cast<unsigned>(size));
     std::vector<T> values(size);
     for (T& value : values) {
-        value = static_cast<T>(least + static_cast<int>(std::uint64_t{random()} * static_cast<std::uint64_t>(most - least + 1) >> 32));
+        value = static_cast<T>(
+            least +
+            static_cast<int>(
+                std::uint64_t{random()} * static_cast<std::uint64_t>(most - least + 1) >> 32));
     }
     return values;
 }
 
 // Runs a race whose contenders must leave `wanted` in `out`.
 template <class T>
-void run_for(race& cell, std::vector<T>& out, const std::vector<T>& wanted, const T& garbage = T(77)) {
+void run_for(race& cell, std::vector<T>& out, const std::vector<T>& wanted,
+             const T& garbage = T(77)) {
     cell.run([&] { out.assign(out.size(), garbage); }, [&] { return out == wanted; });
 }
 

@@ -20,14 +20,17 @@ struct alignas(64) line {
     std::array<unsigned char, 64> bytes{1};
 };
 
-void plain_copy(const line* from, std::size_t count, line* to) { std::memcpy(to, from, count * sizeof(line)); }
+void plain_copy(const line* from, std::size_t count, line* to) {
+    std::memcpy(to, from, count * sizeof(line));
+}
 
 #if defined(__x86_64__)
 // NOLINTBEGIN(portability-simd-intrinsics)
 [[gnu::target("avx")]] void streaming_copy(const line* from, std::size_t count, line* to) {
     const auto* const source = reinterpret_cast<const __m256i*>(from);
     auto* const target = reinterpret_cast<__m256i*>(to);
-    for (std::size_t index = 0; index < 2 * count; ++index) _mm256_stream_si256(target + index, source[index]);
+    for (std::size_t index = 0; index < 2 * count; ++index)
+        _mm256_stream_si256(target + index, source[index]);
     _mm_sfence();
 }
 // NOLINTEND(portability-simd-intrinsics)
@@ -43,9 +46,10 @@ void add_limits(race& cell, std::size_t bytes_moved) {
     const auto add = [&](const char* name, void (*copy)(const line*, std::size_t, line*)) {
         cell.add(role::limit, name, [=] {
             const auto shares = std::views::iota(std::size_t{0}, workers);
-            parscan::for_each(parscan::par.grain(1), shares.begin(), shares.end(), [&](std::size_t share) {
-                copy(&(*lines)[share * each], each, &(*lines)[(workers + share) * each]);
-            });
+            parscan::for_each(
+                parscan::par.grain(1), shares.begin(), shares.end(), [&](std::size_t share) {
+                    copy(&(*lines)[share * each], each, &(*lines)[(workers + share) * each]);
+                });
         });
     };
     add("memcpy", plain_copy);

@@ -44,7 +44,8 @@ void add_thrust_peer([[maybe_unused]] race& cell, [[maybe_unused]] Call call) {
 
 // The sum scan of read(i), by OpenMP's scan directive.
 template <bool Exclusive, class T, class Read>
-void add_openmp_peers([[maybe_unused]] race& cell, [[maybe_unused]] Read read, [[maybe_unused]] T* out) {
+void add_openmp_peers([[maybe_unused]] race& cell, [[maybe_unused]] Read read,
+                      [[maybe_unused]] T* out) {
 #if defined(_OPENMP)
     const std::size_t size = cell.size;
     cell.add(role::peer, "OpenMP simd", [=] {
@@ -119,5 +120,6 @@ void add_inclusive_peers(race& cell, const T* in, T* out, Op op = {}, const T& i
     cell.add(role::baseline, "std::partial_sum", [=] { std::partial_sum(in, last, out, op); });
     add_standard_peers(cell, [=](auto how) { std::inclusive_scan(how, in, last, out, op); });
     add_thrust_peer(cell, [=](auto how) { inclusive_scan(how, in, last, out, op); });
-    add_loop_peers<false>(cell, [in](std::size_t index) -> const T& { return in[index]; }, out, op, identity);
+    add_loop_peers<false>(
+        cell, [in](std::size_t index) -> const T& { return in[index]; }, out, op, identity);
 }

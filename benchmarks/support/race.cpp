@@ -41,7 +41,8 @@ public:
     }
     void ReportRuns(const std::vector<Run>& runs) override {
         json_.ReportRuns(runs);
-        for (const Run& run : runs) seconds.push_back(run.real_accumulated_time / static_cast<double>(run.iterations));
+        for (const Run& run : runs)
+            seconds.push_back(run.real_accumulated_time / static_cast<double>(run.iterations));
     }
     void close() {
         if (begun_) json_.Finalize();
@@ -69,7 +70,9 @@ std::multimap<int, std::pair<bool, void (*)()>>& suites() {
     return all;
 }
 
-std::string name_of(const race& one) { return one.group + '/' + one.cell + '/' + std::to_string(one.size); }
+std::string name_of(const race& one) {
+    return one.group + '/' + one.cell + '/' + std::to_string(one.size);
+}
 
 // As many calls as fill a turn.
 benchmark::IterationCount calls_in_turn(const std::function<void()>& call) {
@@ -77,7 +80,8 @@ benchmark::IterationCount calls_in_turn(const std::function<void()>& call) {
     for (benchmark::IterationCount calls = 1, batch = 1;; calls += batch *= 2) {
         for (benchmark::IterationCount index = 0; index < batch; ++index) call();
         const auto elapsed = std::chrono::steady_clock::now() - start;
-        if (elapsed > turn_length / 4) return std::max<benchmark::IterationCount>(calls * turn_length / elapsed, 1);
+        if (elapsed > turn_length / 4)
+            return std::max<benchmark::IterationCount>(calls * turn_length / elapsed, 1);
     }
 }
 
@@ -95,9 +99,13 @@ bool parse(std::string_view argument, options& into) {
 
 } // namespace
 
-suite::suite(int order, bool wide, void (*races)()) { suites().emplace(order, std::pair(wide, races)); }
+suite::suite(int order, bool wide, void (*races)()) {
+    suites().emplace(order, std::pair(wide, races));
+}
 
-void note_missing(const std::string& peer) { current->results.note(peer + " is not installed and is left out."); }
+void note_missing(const std::string& peer) {
+    current->results.note(peer + " is not installed and is left out.");
+}
 
 bool race::wanted() const { return std::regex_search(name_of(*this), current->given.filter); }
 
@@ -111,7 +119,8 @@ void race::run(const std::function<void()>& spoil, const std::function<bool()>& 
         spoil();
         prepared(one);
         if (one.kind == role::limit || right()) return false;
-        current->results.note(one.name + " gives a wrong result for " + group + '/' + cell + " and is left out.");
+        current->results.note(one.name + " gives a wrong result for " + group + '/' + cell +
+                              " and is left out.");
         current->wrong = current->wrong || one.kind != role::peer;
         return true;
     });
@@ -127,7 +136,8 @@ void race::run(const std::function<void()>& spoil, const std::function<bool()>& 
                 contenders_[index].loop(state);
             };
             const std::string name = name_of(*this) + '/' + contenders_[index].name;
-            auto* const entry = benchmark::RegisterBenchmark(name.c_str(), turn)->Iterations(calls[index]);
+            auto* const entry =
+                benchmark::RegisterBenchmark(name.c_str(), turn)->Iterations(calls[index]);
             before_each ? entry->UseManualTime() : entry->UseRealTime();
         }
     }
@@ -138,7 +148,8 @@ void race::run(const std::function<void()>& spoil, const std::function<bool()>& 
     std::vector<timing> medians;
     for (std::size_t index = 0; index < contenders_.size(); ++index) {
         std::vector<double> own;
-        for (std::size_t turn = index; turn < current->records.seconds.size(); turn += contenders_.size()) {
+        for (std::size_t turn = index; turn < current->records.seconds.size();
+             turn += contenders_.size()) {
             own.push_back(current->records.seconds[turn]);
         }
         std::ranges::sort(own);
@@ -163,8 +174,9 @@ int main(int count, char** arguments) try {
     }
     current = nullptr;
     run.records.close();
-    std::cout << "\nInstruction set " << parscan::instruction_set() << ", " << parscan::default_pool().concurrency()
-              << " workers, medians of " << rounds << " turns.\n";
+    std::cout << "\nInstruction set " << parscan::instruction_set() << ", "
+              << parscan::default_pool().concurrency() << " workers, medians of " << rounds
+              << " turns.\n";
     return run.results.print(std::cout) && !run.wrong ? EXIT_SUCCESS : EXIT_FAILURE;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

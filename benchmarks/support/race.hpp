@@ -30,7 +30,8 @@ class race {
 public:
     // `goal` is the ratio to the fastest peer that is aimed for; zero if there is none.
     race(std::string group_name, std::string cell_name, std::size_t elements, double goal_ratio = 0)
-        : group(std::move(group_name)), cell(std::move(cell_name)), size(elements), goal(goal_ratio) {}
+        : group(std::move(group_name)), cell(std::move(cell_name)), size(elements),
+          goal(goal_ratio) {}
 
     // Whether the filter lets it run. Ask before making its data.
     [[nodiscard]] bool wanted() const;
@@ -43,7 +44,9 @@ public:
                     before_each();
                     const auto start = std::chrono::steady_clock::now();
                     call();
-                    state.SetIterationTime(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+                    state.SetIterationTime(
+                        std::chrono::duration<double>(std::chrono::steady_clock::now() - start)
+                            .count());
                 }
             } else {
                 for ([[maybe_unused]] const auto turn : state) {

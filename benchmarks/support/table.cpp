@@ -28,14 +28,22 @@ std::string ratio(double value) {
 std::string line(std::initializer_list<std::pair<std::string, int>> columns) {
     std::ostringstream text;
     for (const auto& [content, width] : columns) {
-        text << "| " << (width < 0 ? std::left : std::right) << std::setw(std::abs(width)) << content << ' ';
+        text << "| " << (width < 0 ? std::left : std::right) << std::setw(std::abs(width))
+             << content << ' ';
     }
     return text.str() + "|\n";
 }
 
 std::string line(const std::vector<std::string>& in) {
-    return line({{in[0], -30}, {in[1], 9}, {in[2], -22}, {in[3], 12}, {in[4], 7}, {in[5], 7}, {in[6], -20},
-                 {in[7], 7}, {in[8], -11}});
+    return line({{in[0], -30},
+                 {in[1], 9},
+                 {in[2], -22},
+                 {in[3], 12},
+                 {in[4], 7},
+                 {in[5], 7},
+                 {in[6], -20},
+                 {in[7], 7},
+                 {in[8], -11}});
 }
 
 } // namespace
@@ -46,11 +54,19 @@ void table::add(const race& cell, const std::vector<timing>& medians) {
     const timing* const limit = fastest(medians, {role::limit});
     for (const timing& ours : medians) {
         if (ours.kind != role::ours || peer == nullptr) continue;
-        const auto against = [&](const timing* other) { return other != nullptr ? other->seconds / ours.seconds : 0; };
+        const auto against = [&](const timing* other) {
+            return other != nullptr ? other->seconds / ours.seconds : 0;
+        };
         const bool met = against(peer) >= cell.goal || against(limit) >= 0.9;
-        const std::vector<std::string> columns{
-            cell.cell, std::to_string(cell.size), ours.name, ratio(ours.seconds * 1e9), ratio(against(baseline)),
-            ratio(against(peer)), peer->name, ratio(against(limit)), ratio(cell.goal) + (met ? "" : " missed")};
+        const std::vector<std::string> columns{cell.cell,
+                                               std::to_string(cell.size),
+                                               ours.name,
+                                               ratio(ours.seconds * 1e9),
+                                               ratio(against(baseline)),
+                                               ratio(against(peer)),
+                                               peer->name,
+                                               ratio(against(limit)),
+                                               ratio(cell.goal) + (met ? "" : " missed")};
         rows_.push_back({cell.group, line(columns), ours.name, against(peer)});
     }
 }
@@ -61,7 +77,8 @@ bool table::print(std::ostream& out) const {
         const auto in_group = [group = first->group](const row& one) { return one.group == group; };
         const auto last = std::stable_partition(first, rows.end(), in_group);
         out << "\n### " << first->group << "\n\n"
-            << line(std::vector<std::string>{"work", "elements", "ours", "ns", "x plain", "x peer", "fastest peer", "x limit", "goal x peer"})
+            << line(std::vector<std::string>{"work", "elements", "ours", "ns", "x plain", "x peer",
+                                             "fastest peer", "x limit", "goal x peer"})
             << "|---|--:|---|--:|--:|--:|---|--:|---|\n";
         std::map<std::string, std::vector<double>> ratios;
         for (; first != last; ++first) {
@@ -73,12 +90,15 @@ bool table::print(std::ostream& out) const {
             if (all.size() < 4) continue;
             double logs = 0;
             for (const double one : all) logs += std::log(one);
-            out << name << " over the fastest peer: geometric mean " << ratio(std::exp(logs / double(all.size())))
-                << ", least " << ratio(std::ranges::min(all)) << '\n';
+            out << name << " over the fastest peer: geometric mean "
+                << ratio(std::exp(logs / double(all.size()))) << ", least "
+                << ratio(std::ranges::min(all)) << '\n';
         }
     }
-    out << "\n\"plain\" is std::partial_sum, or the plain loop for other work. \"limit\" is the faster of\n"
-           "memcpy and a streaming copy of the same bytes on all cores; 0.9 of it meets any goal.\n";
+    out << "\n\"plain\" is std::partial_sum, or the plain loop for other work. \"limit\" is the "
+           "faster of\n"
+           "memcpy and a streaming copy of the same bytes on all cores; 0.9 of it meets any "
+           "goal.\n";
     for (const std::string& text : notes_) out << text << '\n';
     if (rows_.empty()) out << "No benchmark matches the filter.\n";
     return !rows_.empty();

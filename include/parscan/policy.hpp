@@ -34,6 +34,11 @@ struct backend_reference {
     Backend* target;
 
     [[nodiscard]] PARSCAN_INLINE std::size_t concurrency() const { return target->concurrency(); }
+    [[nodiscard]] PARSCAN_INLINE bool takes_brief_work() const
+        requires sleeping_backend<Backend>
+    {
+        return target->takes_brief_work();
+    }
     PARSCAN_INLINE void run(phased_work& work) const { target->run(work); }
 };
 

@@ -17,7 +17,9 @@ constexpr std::uint64_t recorded = 0x5af0c56fc56a18ff;
 
 class checksum {
 public:
-    void add(double value) { sum_ = (sum_ ^ std::bit_cast<std::uint64_t>(value)) * 0x100000001b3 + (sum_ >> 47); }
+    void add(double value) {
+        sum_ = (sum_ ^ std::bit_cast<std::uint64_t>(value)) * 0x100000001b3 + (sum_ >> 47);
+    }
 
     template <class T>
     void add(const std::vector<T>& values) {
@@ -42,7 +44,8 @@ void add_results(checksum& sum, std::size_t size) {
 
     parscan::inclusive_scan(how, in.begin(), in.end(), out.begin());
     sum.add(out);
-    parscan::exclusive_scan(how, factors.begin(), factors.end(), out.begin(), T(3), std::multiplies<>{});
+    parscan::exclusive_scan(how, factors.begin(), factors.end(), out.begin(), T(3),
+                            std::multiplies<>{});
     sum.add(out);
     parscan::transform_inclusive_scan(how, in.begin(), in.end(), out.begin(), std::plus<>{},
                                       [](T x) { return x * x; });
@@ -59,6 +62,7 @@ int main() {
         add_results<float>(sum, size);
         add_results<double>(sum, size);
     }
-    std::cout << "checksum 0x" << std::hex << sum.value() << " with " << parscan::instruction_set() << '\n';
+    std::cout << "checksum 0x" << std::hex << sum.value() << " with " << parscan::instruction_set()
+              << '\n';
     return sum.value() == recorded ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -64,7 +64,8 @@ std::vector<T> random_values(std::mt19937_64& random, std::size_t size) {
             value = static_cast<T>(drift + 60);
         } else if constexpr (std::floating_point<T>) {
             const int small = static_cast<int>(bits % 9) - 4;
-            value = static_cast<T>(std::same_as<Op, std::multiplies<>> ? small < 0 ? -1 : 1 : small);
+            value =
+                static_cast<T>(std::same_as<Op, std::multiplies<>> ? small < 0 ? -1 : 1 : small);
         } else if constexpr (std::same_as<Op, std::bit_and<>>) {
             value = static_cast<T>(~rare_bit);
         } else if constexpr (std::same_as<Op, std::bit_or<>>) {
@@ -124,7 +125,8 @@ void require_same(const Got& got, const Wanted& wanted) {
         std::mismatch(std::begin(got), std::end(got), std::begin(wanted),
                       [](const auto& left, const auto& right) { return same_value(left, right); });
     if (mine == std::end(got)) return;
-    INFO("first difference at " << std::distance(std::begin(got), mine) << " of " << std::size(got));
+    INFO("first difference at " << std::distance(std::begin(got), mine) << " of "
+                                << std::size(got));
     CAPTURE(*mine, *theirs);
     FAIL();
 }

@@ -30,19 +30,24 @@ struct standard_calls {
 // `with(use)` calls `use` with a policy.
 template <class T, class Op, class With>
 standard_calls<T> calls_under(With with) {
-    return {
-        [with](const T* first, const T* last, T* out) {
-            return with([&](auto how) { return parscan::inclusive_scan(how, first, last, out, Op{}); });
-        },
-        [with](const T* first, const T* last, T* out, T init) {
-            return with([&](auto how) { return parscan::inclusive_scan(how, first, last, out, Op{}, init); });
-        },
-        [with](const T* first, const T* last, T* out, T init) {
-            return with([&](auto how) { return parscan::exclusive_scan(how, first, last, out, init, Op{}); });
-        },
-        [with](const T* first, const T* last, T init) {
-            return with([&](auto how) { return parscan::reduce(how, first, last, init, Op{}); });
-        }};
+    return {[with](const T* first, const T* last, T* out) {
+                return with(
+                    [&](auto how) { return parscan::inclusive_scan(how, first, last, out, Op{}); });
+            },
+            [with](const T* first, const T* last, T* out, T init) {
+                return with([&](auto how) {
+                    return parscan::inclusive_scan(how, first, last, out, Op{}, init);
+                });
+            },
+            [with](const T* first, const T* last, T* out, T init) {
+                return with([&](auto how) {
+                    return parscan::exclusive_scan(how, first, last, out, init, Op{});
+                });
+            },
+            [with](const T* first, const T* last, T init) {
+                return with(
+                    [&](auto how) { return parscan::reduce(how, first, last, init, Op{}); });
+            }};
 }
 
 template <class T>

@@ -30,8 +30,7 @@ PARSCAN_NOINLINE Value reduce_in_chunks(const Policy& policy, Input in, std::siz
     } else {
         auto held = detail::for_workers<Value>(op);
         generic_reduce_job<Value, Input, decltype(held)> work(std::move(in), size, std::move(held));
-        return *detail::run_reduce(policy, std::move(work),
-                                   maybe<Value>(std::move(init)));
+        return *detail::run_reduce(policy, std::move(work), maybe<Value>(std::move(init)));
     }
 }
 

@@ -28,13 +28,12 @@ template <class Op, class Value, class Input, class Out>
 concept scans_in_chunks =
     splittable_output<Out> &&
     ((has_kernel<Op, Value, typename Input::value> && Input::readable_twice) ||
-     (!has_kernel<Op, Value, typename Input::value> && regroupable<Op, Value, Input> && writable<Out, Value&> &&
-      (Input::readable_twice || keeps_values<Out, Value>)));
+     (!has_kernel<Op, Value, typename Input::value> && regroupable<Op, Value, Input> &&
+      writable<Out, Value&> && (Input::readable_twice || keeps_values<Out, Value>)));
 
 template <mode Mode, class Policy, class Input, class Out, class Value, class Op>
-PARSCAN_NOINLINE maybe<Value> scan_in_chunks(const Policy& policy, Input in,
-                                                     std::size_t size, Out out, Op op,
-                                                     maybe<Value> seed) {
+PARSCAN_NOINLINE maybe<Value> scan_in_chunks(const Policy& policy, Input in, std::size_t size,
+                                             Out out, Op op, maybe<Value> seed) {
     if constexpr (has_kernel<Op, Value, typename Input::value>) {
         const bool streaming = detail::should_stream<Value>(out, size, in.position());
         plain_scanner<Op::kind, Mode, Value, Input> scanner(std::move(in));
@@ -49,8 +48,8 @@ PARSCAN_NOINLINE maybe<Value> scan_in_chunks(const Policy& policy, Input in,
 
 // For iterators that cannot be split, constant evaluation, and outputs that overlap their input.
 template <mode Mode, class Input, class Last, class Out, class Value, class Op>
-PARSCAN_INLINE constexpr scan_end<Out, Value> scan_in_order(Input in, const Last& last, Out out, Op op,
-                                                            maybe<Value> seed) {
+PARSCAN_INLINE constexpr scan_end<Out, Value> scan_in_order(Input in, const Last& last, Out out,
+                                                            Op op, maybe<Value> seed) {
     if constexpr (rounding_kernel<Op, Value, typename Input::value>) {
         return detail::scan_in_batches<Op::kind, Mode>(std::move(in), last, std::move(out), seed);
     } else {
@@ -59,20 +58,22 @@ PARSCAN_INLINE constexpr scan_end<Out, Value> scan_in_order(Input in, const Last
 }
 
 template <mode Mode, class Policy, class Input, class Out, class Value, class Op>
-PARSCAN_NOINLINE constexpr maybe<Value> scan_at_length(const Policy& policy, Input in, std::size_t size,
-                                                       Out out, Op op, maybe<Value> seed) {
+PARSCAN_NOINLINE constexpr maybe<Value> scan_at_length(const Policy& policy, Input in,
+                                                       std::size_t size, Out out, Op op,
+                                                       maybe<Value> seed) {
     if (!std::is_constant_evaluated()) {
         auto from = in.unwrapped();
         auto to = detail::unwrapped(out);
         if (detail::overlap_of(from.position(), to, size) != overlap::partial) {
-            if constexpr (has_kernel<Op, Value, typename Input::value> && is_array<decltype(from)> &&
-                          std::same_as<decltype(to), Value*>) {
+            if constexpr (has_kernel<Op, Value, typename Input::value> &&
+                          is_array<decltype(from)> && std::same_as<decltype(to), Value*>) {
                 // One tile needs no job, and making one would take longer than the scan.
                 if (policy.fixed_grain() == 0 && size <= tile_of<Value>) {
                     return scan_tile<Op::kind, Mode>(from.position(), size, to, seed);
                 }
             }
-            return detail::scan_in_chunks<Mode>(policy, std::move(from), size, to, op, std::move(seed));
+            return detail::scan_in_chunks<Mode>(policy, std::move(from), size, to, op,
+                                                std::move(seed));
         }
     }
     const auto last = in.stop_at(size);
@@ -81,17 +82,19 @@ PARSCAN_NOINLINE constexpr maybe<Value> scan_at_length(const Policy& policy, Inp
 
 // All that is inlined into the caller: the plain loop, and one call for anything longer.
 template <mode Mode, class Policy, class Input, class Last, class Out, class Value, class Op>
-PARSCAN_INLINE constexpr scan_end<Out, Value> route_scan(const Policy& policy, Input in, const Last& last,
-                                                         Out out, Op op, maybe<Value> seed) {
+PARSCAN_INLINE constexpr scan_end<Out, Value>
+route_scan(const Policy& policy, Input in, const Last& last, Out out, Op op, maybe<Value> seed) {
     if constexpr (divisible<Input, Last> && scans_in_chunks<Op, Value, Input, Out>) {
         const std::size_t size = detail::length(in.position(), last);
         if (!wants_chunks<Value, typename Input::value, Op>(policy, size)) [[likely]] {
             return detail::scan_loop<Mode>(std::move(in), last, out, std::move(seed), op);
         }
-        return {detail::advanced(out, size),
-                detail::scan_at_length<Mode>(policy, std::move(in), size, out, op, std::move(seed))};
+        return {
+            detail::advanced(out, size),
+            detail::scan_at_length<Mode>(policy, std::move(in), size, out, op, std::move(seed))};
     } else {
-        return detail::scan_in_order<Mode>(std::move(in), last, std::move(out), op, std::move(seed));
+        return detail::scan_in_order<Mode>(std::move(in), last, std::move(out), op,
+                                           std::move(seed));
     }
 }
 

@@ -33,16 +33,14 @@ struct segmented_call {
 
     // The segment kernel has no lanes under 32 bits. Wider ones give the same values, provided
     // that the output cuts them down again.
-    static constexpr bool vectors =
-        has_kernel<prepared, running, element> &&
-        (sizeof(running) >= 4 || std::same_as<value_of<Out>, running>);
+    static constexpr bool vectors = has_kernel<prepared, running, element> &&
+                                    (sizeof(running) >= 4 || std::same_as<value_of<Out>, running>);
     using value = std::conditional_t<
         vectors && sizeof(running) < 4,
         std::conditional_t<std::is_signed_v<running>, std::int32_t, std::uint32_t>, running>;
 
-    static constexpr bool splittable =
-        splittable_output<Out> && input_type::readable_twice &&
-        (vectors || regroupable<prepared, running, input_type>);
+    static constexpr bool splittable = splittable_output<Out> && input_type::readable_twice &&
+                                       (vectors || regroupable<prepared, running, input_type>);
 
     static maybe<value> seed(Init& init) {
         if constexpr (std::same_as<Init, no_init>) {
@@ -54,10 +52,12 @@ struct segmented_call {
 
     static auto values(In in, Op& op, const maybe<value>& init) {
         if constexpr (vectors) {
-            return vector_segment_values<prepared::kind, value, input_type>(detail::elements(in), init);
+            return vector_segment_values<prepared::kind, value, input_type>(detail::elements(in),
+                                                                            init);
         } else if constexpr (splittable) {
             auto held = detail::for_workers<value>(prepare_operator<running, element>(op));
-            return generic_segment_values<value, input_type, decltype(held)>(detail::elements(in), init, std::move(held));
+            return generic_segment_values<value, input_type, decltype(held)>(detail::elements(in),
+                                                                             init, std::move(held));
         } else {
             return generic_segment_values<value, input_type, prepared>(
                 detail::elements(in), init, prepare_operator<running, element>(op));

@@ -43,7 +43,8 @@ PARSCAN_INLINE constexpr auto transformed(Transform& transform, Iterators... fir
     static_assert(sound, "parscan: the transform cannot be called with the input's elements");
     if constexpr (!sound) {
         return misused_input{};
-    } else if constexpr (sizeof...(Iterators) == 2 && builtin_on<Transform, value_of<Iterators>...>) {
+    } else if constexpr (sizeof...(Iterators) == 2 &&
+                         builtin_on<Transform, value_of<Iterators>...>) {
         using result = std::invoke_result_t<Transform&, reference_of<Iterators>...>;
         using own = arithmetic_operator<builtin_traits<Transform>::kind, result>;
         return input<own, Iterators...>({}, std::move(first)...);
@@ -59,7 +60,9 @@ consteval bool check_operator() {
     using reference = typename Input::reference;
     constexpr bool sound = joins<Op, standard_type<Init, Input>, reference>;
     if constexpr (!sound) {
-        constexpr bool swapped = joins<std::conditional_t<std::same_as<Init, no_init>, std::plus<>, Init>, Op, reference>;
+        constexpr bool swapped =
+            joins<std::conditional_t<std::same_as<Init, no_init>, std::plus<>, Init>, Op,
+                  reference>;
         static_assert(!swapped,
                       "parscan: init and the operator are in the wrong order (inclusive scans take "
                       "the operator first, the other calls take init first)");

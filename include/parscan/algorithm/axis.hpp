@@ -38,16 +38,20 @@ matrices checked_matrices(Shape& shape, Axis axis, std::size_t elements) {
     std::size_t rank = 0;
     std::size_t product = 1; // saturates
     for (const auto extent : shape) {
-        if (std::cmp_less(+extent, 0)) fail<std::invalid_argument>("parscan: shape has a negative extent");
+        if (std::cmp_less(+extent, 0))
+            fail<std::invalid_argument>("parscan: shape has a negative extent");
         const auto size = static_cast<std::size_t>(extent);
         product = size != 0 && product > SIZE_MAX / size ? SIZE_MAX : product * size;
-        (std::cmp_less(rank, axis) ? view.count : std::cmp_equal(rank, axis) ? view.rows : view.columns) *= size;
+        (std::cmp_less(rank, axis)    ? view.count
+         : std::cmp_equal(rank, axis) ? view.rows
+                                      : view.columns) *= size;
         ++rank;
     }
     if (std::cmp_less(axis, 0) || std::cmp_greater_equal(axis, rank)) {
         fail<std::invalid_argument>("parscan: axis is not one of shape's");
     }
-    if (product != elements) fail<std::invalid_argument>("parscan: shape does not match the size of in");
+    if (product != elements)
+        fail<std::invalid_argument>("parscan: shape does not match the size of in");
     return view;
 }
 
@@ -65,7 +69,8 @@ void scan_columns(const Policy& policy, Blocks blocks, matrices shape) {
     } else {
         // Wide strips are read faster than narrow ones, so each worker gets as few as it can.
         const workload load = Blocks::load(shape.count * shape.each());
-        const std::size_t workers = below_cut_off(policy, load) ? 1 : make_plan(policy, load).workers;
+        const std::size_t workers =
+            below_cut_off(policy, load) ? 1 : make_plan(policy, load).workers;
         const std::size_t columns = larger(strip, shape.count * shape.columns / workers);
         detail::run_each(policy, whole_columns_job(blocks, shape, smaller(columns, shape.columns)));
     }
@@ -80,15 +85,19 @@ void scan_outer_axis(const Policy& policy, In in, Out out, matrices shape, Op& o
     if constexpr (has_kernel<prepared, value, element> && is_array<typename call::input_type> &&
                   std::same_as<Out, value*>) {
         const bool streaming = detail::should_stream<value>(out, shape.count * shape.each(), in);
-        detail::scan_columns<value>(detail::native(policy),
-                                    vector_column_blocks<prepared::kind, value, element>(in, out, streaming), shape);
+        detail::scan_columns<value>(
+            detail::native(policy),
+            vector_column_blocks<prepared::kind, value, element>(in, out, streaming), shape);
     } else if constexpr (call::splittable) {
         auto held = detail::for_workers<value>(prepare_operator<value, element>(op));
         using blocks = generic_column_blocks<value, typename call::input_type, Out, decltype(held)>;
-        detail::scan_columns<value>(detail::native(policy), blocks(detail::elements(in), out, std::move(held)), shape);
+        detail::scan_columns<value>(detail::native(policy),
+                                    blocks(detail::elements(in), out, std::move(held)), shape);
     } else {
         using blocks = generic_column_blocks<value, typename call::input_type, Out, prepared>;
-        detail::run_each(seq, whole_columns_job(blocks(detail::elements(in), out, prepare_operator<value, element>(op)), shape, 1));
+        detail::run_each(seq, whole_columns_job(blocks(detail::elements(in), out,
+                                                       prepare_operator<value, element>(op)),
+                                                shape, 1));
     }
 }
 
@@ -102,7 +111,8 @@ inline namespace PARSCAN_TARGET {
 template <execution_policy Policy, indexed_range In, indexed_range Out,
           integer_range Shape = std::initializer_list<std::size_t>, std::integral Axis,
           function_object Op = std::plus<>>
-void inclusive_scan_axis(const Policy& policy, In&& in, Out&& out, Shape&& shape, Axis axis, Op op = {}) {
+void inclusive_scan_axis(const Policy& policy, In&& in, Out&& out, Shape&& shape, Axis axis,
+                         Op op = {}) {
     const std::size_t size = detail::size_of(in);
     const detail::matrices view = detail::checked_matrices(shape, axis, size);
     detail::require_size(out, size, "parscan: out is shorter than in");
@@ -116,15 +126,18 @@ void inclusive_scan_axis(const Policy& policy, In&& in, Out&& out, Shape&& shape
             detail::scan_outer_axis(policy, from, to, view, op);
         } else if (view.count > 1) {
             const detail::even_segments lines(view.count, view.rows);
-            detail::scan_segments<inclusive, true>(policy, lines, size, from, to, op, detail::no_init{});
+            detail::scan_segments<inclusive, true>(policy, lines, size, from, to, op,
+                                                   detail::no_init{});
         } else {
-            detail::any_scan<inclusive>(policy, detail::elements(from), detail::advanced(from, size), to, op, detail::no_init{});
+            detail::any_scan<inclusive>(policy, detail::elements(from),
+                                        detail::advanced(from, size), to, op, detail::no_init{});
         }
     }
 }
 
-template <indexed_range In, indexed_range Out, integer_range Shape = std::initializer_list<std::size_t>,
-          std::integral Axis, function_object Op = std::plus<>>
+template <indexed_range In, indexed_range Out,
+          integer_range Shape = std::initializer_list<std::size_t>, std::integral Axis,
+          function_object Op = std::plus<>>
 void inclusive_scan_axis(In&& in, Out&& out, Shape&& shape, Axis axis, Op op = {}) {
     parscan::inclusive_scan_axis(seq, in, out, shape, axis, std::move(op));
 }

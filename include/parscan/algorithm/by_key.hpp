@@ -14,33 +14,26 @@
 #include <parscan/policy.hpp>
 #include <parscan/support/compiler.hpp>
 
-#include <concepts>
 #include <cstddef>
 #include <functional>
 #include <iterator>
 #include <utility>
 
 namespace parscan {
-
-// An iterator that can go over its elements more than once.
-template <class Iterator>
-concept multipass_iterator =
-    iterator<Iterator> && (std::forward_iterator<Iterator> ||
-                           std::derived_from<typename std::iterator_traits<Iterator>::iterator_category,
-                                             std::forward_iterator_tag>);
-
 namespace detail::inline PARSCAN_TARGET {
 
 template <class Keys>
 class key_sequence {
 public:
-    key_sequence(Keys first, Keys last) : size(count(first, last)), keys_(first), next_keys_(first) {}
+    key_sequence(Keys first, Keys last)
+        : size(count(first, last)), keys_(first), next_keys_(first) {}
 
     auto begin() { return keys_.begin(); }
 
     template <class Same>
     auto runs(Same& same) {
-        return key_runs(detail::transformed(same, begin(), detail::advanced(next_keys_.begin(), 1)), size);
+        return key_runs(detail::transformed(same, begin(), detail::advanced(next_keys_.begin(), 1)),
+                        size);
     }
 
     std::size_t size;
@@ -58,7 +51,8 @@ private:
     indexable<Keys> next_keys_;
 };
 
-template <mode Mode, class Policy, class Keys, class In, class Out, class Same, class Op, class Init>
+template <mode Mode, class Policy, class Keys, class In, class Out, class Same, class Op,
+          class Init>
 Out scan_by_key(const Policy& policy, Keys first, Keys last, In values, Out out, Same& same, Op& op,
                 Init init) {
     key_sequence<Keys> keys(first, last);
@@ -79,8 +73,8 @@ template <execution_policy Policy, multipass_iterator Keys, iterator In, iterato
           function_object Same = std::equal_to<>, function_object Op = std::plus<>>
 Out inclusive_scan_by_key(const Policy& policy, Keys first, Keys last, In values, Out out,
                           Same same = {}, Op op = {}) {
-    return detail::scan_by_key<detail::mode::inclusive>(policy, first, last, std::move(values),
-                                                        std::move(out), same, op, detail::no_init{});
+    return detail::scan_by_key<detail::mode::inclusive>(
+        policy, first, last, std::move(values), std::move(out), same, op, detail::no_init{});
 }
 
 // Each run starts from `init`.
@@ -112,10 +106,11 @@ std::pair<KeysOut, Out> reduce_by_key(const Policy& policy, Keys first, Keys las
                                     detail::splittable_output<KeysOut> &&
                                     detail::splittable_output<Out>;
         if (keys.size != 0) {
-            using results = detail::key_totals<decltype(heads.begin()), decltype(keys_to.begin()), target>;
-            runs = detail::segmented_call<source, target, Op, detail::no_init>::template run<splittable>(
-                policy, keys.runs(same), from.begin(), op, {},
-                results{heads.begin(), keys.size, keys_to.begin(), to.begin()});
+            using results =
+                detail::key_totals<decltype(heads.begin()), decltype(keys_to.begin()), target>;
+            runs = detail::segmented_call<source, target, Op, detail::no_init>::template run<
+                splittable>(policy, keys.runs(same), from.begin(), op, {},
+                            results{heads.begin(), keys.size, keys_to.begin(), to.begin()});
         }
     }
     return {keys_to.at(runs), to.at(runs)};

@@ -32,7 +32,8 @@ bool starts_within(const In& first, std::size_t size, const Out& out) {
     if constexpr (contiguous<In> && contiguous<Out>) {
         const void* const place = std::to_address(out);
         const std::less<const void*> before;
-        return !before(place, std::to_address(first)) && before(place, std::to_address(first) + size);
+        return !before(place, std::to_address(first)) &&
+               before(place, std::to_address(first) + size);
     } else {
         return false;
     }
@@ -52,27 +53,31 @@ concept compactable = random_access<In> && (splittable_or_none<Outs> && ...);
 // Copies the elements whose verdict is `Wanted` to `kept` and the others to `rejected`, and moves
 // both on. Returns false, having done nothing, where a plain loop is the better way.
 template <bool Wanted, class Policy, class Verdicts, class In, class Kept, class Rejected>
-bool compact_in_chunks(const Policy& policy, const Verdicts& verdicts, const In& first, const In& last,
-                       Kept& kept, Rejected& rejected) {
+bool compact_in_chunks(const Policy& policy, const Verdicts& verdicts, const In& first,
+                       const In& last, Kept& kept, Rejected& rejected) {
     const std::size_t size = detail::length(first, last);
     if (size < (policy.fixed_grain() != 0 ? 1 : tuning::plain_loop_limit) ||
         starts_within(first, size, kept) || starts_within(first, size, rejected)) {
         return false;
     }
-    using job = compaction_job<Wanted, decltype(verdicts.unwrapped()), decltype(detail::unwrapped(first)),
-                               decltype(detail::unwrapped(kept)), decltype(detail::unwrapped(rejected))>;
-    const std::size_t count = *detail::run_scan(policy,
-        job(verdicts.unwrapped(), detail::unwrapped(first), size, detail::unwrapped(kept), detail::unwrapped(rejected)),
-        std::size_t{0});
+    using job =
+        compaction_job<Wanted, decltype(verdicts.unwrapped()), decltype(detail::unwrapped(first)),
+                       decltype(detail::unwrapped(kept)), decltype(detail::unwrapped(rejected))>;
+    const std::size_t count =
+        *detail::run_scan(policy,
+                          job(verdicts.unwrapped(), detail::unwrapped(first), size,
+                              detail::unwrapped(kept), detail::unwrapped(rejected)),
+                          std::size_t{0});
     kept = detail::advanced(kept, count);
-    if constexpr (!std::same_as<Rejected, discard>) rejected = detail::advanced(rejected, size - count);
+    if constexpr (!std::same_as<Rejected, discard>)
+        rejected = detail::advanced(rejected, size - count);
     return true;
 }
 
 // `mask` is null, or the iterator to judge by in place of the elements.
 template <class Policy, class In, class Mask, class Kept, class Rejected, class Predicate>
-void compact(const Policy& policy, In first, const In& last, Mask mask, Kept& kept, Rejected& rejected,
-             Predicate& predicate) {
+void compact(const Policy& policy, In first, const In& last, Mask mask, Kept& kept,
+             Rejected& rejected, Predicate& predicate) {
     constexpr bool masked = !std::is_null_pointer_v<Mask>;
     auto& judged = std::get<masked ? 1 : 0>(std::tie(first, mask));
     using judged_type = std::conditional_t<masked, Mask, In>;
@@ -80,8 +85,9 @@ void compact(const Policy& policy, In first, const In& last, Mask mask, Kept& ke
     static_assert(callable, "parscan: the predicate cannot be called with the input's elements");
     if constexpr (callable && check_copy<Kept, In>() && check_copy<Rejected, In>()) {
         if constexpr (compactable<In, Kept, Rejected> && random_access<judged_type>) {
-            if (detail::compact_in_chunks<true>(detail::native(policy), detail::transformed(predicate, judged),
-                                                first, last, kept, rejected)) {
+            if (detail::compact_in_chunks<true>(detail::native(policy),
+                                                detail::transformed(predicate, judged), first, last,
+                                                kept, rejected)) {
                 return;
             }
         }
@@ -110,14 +116,16 @@ Out copy_if(const Policy& policy, In first, In last, Out out, Predicate predicat
 }
 
 // Copies element i if predicate(mask[i]), as Thrust does with a stencil.
-template <execution_policy Policy, iterator In, iterator Mask, iterator Out, function_object Predicate>
+template <execution_policy Policy, iterator In, iterator Mask, iterator Out,
+          function_object Predicate>
 Out copy_if(const Policy& policy, In first, In last, Mask mask, Out out, Predicate predicate) {
     detail::discard rest;
     detail::compact(policy, std::move(first), last, std::move(mask), out, rest, predicate);
     return out;
 }
 
-template <execution_policy Policy, iterator In, iterator True, iterator False, function_object Predicate>
+template <execution_policy Policy, iterator In, iterator True, iterator False,
+          function_object Predicate>
 std::pair<True, False> partition_copy(const Policy& policy, In first, In last, True out_true,
                                       False out_false, Predicate predicate) {
     detail::compact(policy, std::move(first), last, nullptr, out_true, out_false, predicate);
@@ -125,18 +133,21 @@ std::pair<True, False> partition_copy(const Policy& policy, In first, In last, T
 }
 
 // Copies the first of each run of elements that `same`, an equivalence, finds equal.
-template <execution_policy Policy, iterator In, iterator Out, function_object Same = std::equal_to<>>
+template <execution_policy Policy, iterator In, iterator Out,
+          function_object Same = std::equal_to<>>
 Out unique_copy(const Policy& policy, In first, In last, Out out, Same same = {}) {
     // Moving one element out would spoil its comparison with the next.
-    if constexpr (detail::compactable<In, Out> && decltype(detail::elements(first))::readable_twice &&
+    if constexpr (detail::compactable<In, Out> &&
+                  decltype(detail::elements(first))::readable_twice &&
                   detail::check_copy<Out, In>()) {
         if (first == last) return out;
         const In second = detail::advanced(first, 1);
         Out rest = detail::advanced(out, 1);
         detail::discard repeats;
         if (!detail::starts_within(first, detail::length(first, last), out) &&
-            detail::compact_in_chunks<false>(detail::native(policy), detail::transformed(same, first, second),
-                                             second, last, rest, repeats)) {
+            detail::compact_in_chunks<false>(detail::native(policy),
+                                             detail::transformed(same, first, second), second, last,
+                                             rest, repeats)) {
             detail::write(out, *first);
             return rest;
         }

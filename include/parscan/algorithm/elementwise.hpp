@@ -41,7 +41,9 @@ Out transform_to(const Policy& policy, Function& function, Out out, In first, co
                     auto from = in.unwrapped();
                     const auto to = detail::unwrapped(out);
                     if (detail::overlap_of(from.position(), to, size) != overlap::partial &&
-                        ((detail::overlap_of(detail::unwrapped(others), to, size) != overlap::partial) && ...)) {
+                        ((detail::overlap_of(detail::unwrapped(others), to, size) !=
+                          overlap::partial) &&
+                         ...)) {
                         const bool streaming = detail::should_stream<value_of<Out>>(
                             to, size, from.position(), detail::unwrapped(others)...);
                         detail::run_each(how, copy_job(std::move(from), size, to, streaming));
@@ -57,12 +59,14 @@ Out transform_to(const Policy& policy, Function& function, Out out, In first, co
 
 // `Separate` says whether threads may apply the function to neighbouring elements.
 template <bool Separate, class Policy, class Function, class In, class... Others>
-void visit_all(const Policy& policy, Function& function, In first, const In& last, Others... others) {
+void visit_all(const Policy& policy, Function& function, In first, const In& last,
+               Others... others) {
     auto in = detail::transformed(function, std::move(first), std::move(others)...);
     if constexpr (Separate && divisible<decltype(in), In>) {
         const std::size_t size = detail::length(in.position(), last);
         if (size == 0) return;
-        detail::run_each(detail::native(policy), visit_job<value_of<In>, decltype(in.unwrapped())>(in.unwrapped(), size));
+        detail::run_each(detail::native(policy),
+                         visit_job<value_of<In>, decltype(in.unwrapped())>(in.unwrapped(), size));
     } else if constexpr (!std::same_as<decltype(in), misused_input>) {
         for (; in.position() != last; ++in) static_cast<void>(*in);
     }
@@ -79,9 +83,11 @@ Out transform(const Policy& policy, In first, In last, Out out, Function functio
 }
 
 // out[i] = function(in[i], other[i]). `out` may equal either input.
-template <execution_policy Policy, iterator In, iterator Other, iterator Out, function_object Function>
+template <execution_policy Policy, iterator In, iterator Other, iterator Out,
+          function_object Function>
 Out transform(const Policy& policy, In first, In last, Other other, Out out, Function function) {
-    return detail::transform_to(policy, function, std::move(out), std::move(first), last, std::move(other));
+    return detail::transform_to(policy, function, std::move(out), std::move(first), last,
+                                std::move(other));
 }
 
 template <execution_policy Policy, iterator In, function_object Function>
@@ -109,7 +115,8 @@ void scatter(const Policy& policy, In first, In last, Indices indices, Out out) 
         Out place = out + static_cast<std::iter_difference_t<Out>>(index);
         detail::write(place, std::forward<detail::reference_of<In>>(element));
     };
-    detail::visit_all<detail::splittable_output<Out>>(policy, put, std::move(first), last, std::move(indices));
+    detail::visit_all<detail::splittable_output<Out>>(policy, put, std::move(first), last,
+                                                      std::move(indices));
 }
 
 // Without a policy, each runs under `seq`.

@@ -24,7 +24,8 @@ concept count_range = integer_range<Range> && std::ranges::forward_range<Range> 
                       sizeof(std::ranges::range_value_t<Range>) <= 8;
 
 template <class Range>
-concept offset_range = count_range<Range> && detail::vector_element<std::ranges::range_value_t<Range>>;
+concept offset_range =
+    count_range<Range> && detail::vector_element<std::ranges::range_value_t<Range>>;
 
 inline namespace PARSCAN_TARGET {
 
@@ -44,8 +45,9 @@ std::ranges::range_value_t<Offsets> counts_to_offsets(const Policy& policy, Coun
         const auto& how = detail::native(policy);
         if (size >= detail::tuning::plain_loop_limit || how.fixed_grain() != 0) {
             const auto elements = detail::elements(in);
-            detail::tile_job work(detail::offsets_scanner<offset, std::remove_const_t<decltype(elements)>>(elements),
-                                  size, out, detail::should_stream<offset>(out, size, in));
+            detail::tile_job work(
+                detail::offsets_scanner<offset, std::remove_const_t<decltype(elements)>>(elements),
+                size, out, detail::should_stream<offset>(out, size, in));
             const offset total = *detail::run_scan(how, std::move(work), offset{0});
             return *detail::advanced(out, size) = total;
         }

@@ -25,8 +25,9 @@ namespace parscan {
 
 // Integers of up to 64 bits, floats or doubles that can be changed in place.
 template <class Range>
-concept key_range = indexed_range<Range> && detail::vector_element<std::ranges::range_value_t<Range>> &&
-                    std::same_as<std::ranges::range_reference_t<Range>, std::ranges::range_value_t<Range>&>;
+concept key_range =
+    indexed_range<Range> && detail::vector_element<std::ranges::range_value_t<Range>> &&
+    std::same_as<std::ranges::range_reference_t<Range>, std::ranges::range_value_t<Range>&>;
 
 // A move that threw half-way through a sort would lose values.
 template <class Range>
@@ -47,7 +48,8 @@ public:
         if constexpr (!std::is_trivially_copyable_v<T>) {
             // The type need not have a default constructor, so the objects are moved-from ones.
             for (std::size_t index = 0; index < size; ++index, static_cast<void>(++original)) {
-                *original = std::move(*std::construct_at(data_ + index, std::ranges::iter_move(original)));
+                *original =
+                    std::move(*std::construct_at(data_ + index, std::ranges::iter_move(original)));
             }
         }
     }
@@ -80,7 +82,9 @@ void sort_records(const Policy& policy, records<Keys, Values> home, std::size_t 
         const spare_array<key> spare_keys(home.keys, size);
         with_spare_values([&](auto spare_values) {
             using spare = records<key*, decltype(spare_values)>;
-            sorter.sort(two_arrays<records<Keys, Values>, spare>{home, {spare_keys.data(), spare_values}}, all, true, keys);
+            sorter.sort(
+                two_arrays<records<Keys, Values>, spare>{home, {spare_keys.data(), spare_values}},
+                all, true, keys);
         });
     };
     if constexpr (records<Keys, Values>::has_values) {
@@ -100,7 +104,8 @@ inline namespace PARSCAN_TARGET {
 template <execution_policy Policy, key_range Keys>
 void radix_sort(const Policy& policy, Keys&& keys) {
     auto first = detail::start_of(keys);
-    detail::sort_records(detail::native(policy), detail::records<decltype(first), detail::no_values>{first, {}},
+    detail::sort_records(detail::native(policy),
+                         detail::records<decltype(first), detail::no_values>{first, {}},
                          detail::size_of(keys));
 }
 
@@ -111,9 +116,10 @@ void radix_sort(const Policy& policy, Keys&& keys, Values&& values) {
     detail::require_size(values, detail::size_of(keys), "parscan: values is shorter than keys");
     auto first_key = detail::start_of(keys);
     auto first_value = detail::start_of(values);
-    detail::sort_records(detail::policy_if<detail::splittable_output<decltype(first_value)>>(policy),
-                         detail::records<decltype(first_key), decltype(first_value)>{first_key, first_value},
-                         detail::size_of(keys));
+    detail::sort_records(
+        detail::policy_if<detail::splittable_output<decltype(first_value)>>(policy),
+        detail::records<decltype(first_key), decltype(first_value)>{first_key, first_value},
+        detail::size_of(keys));
 }
 
 // Without a policy, each runs under `seq`.

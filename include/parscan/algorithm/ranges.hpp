@@ -73,8 +73,7 @@ template <class Op, class Value>
 constexpr Value total_or_neutral(maybe<Value>& total) {
     if (total) return std::move(*total);
     if constexpr (builtin_on<Op, Value>) {
-        constexpr builtin kind = builtin_traits<Op>::kind;
-        return kind == builtin::plus ? Value{} : identity<kind, Value>();
+        return total_of_nothing<builtin_traits<Op>::kind, Value>();
     } else if constexpr (std::default_initializable<Value>) {
         return Value{};
     } else {
@@ -102,7 +101,8 @@ constexpr auto scan_range(const Policy& policy, In& in, Out&& out, Op& op, Init 
             auto end = scan_to(std::ranges::begin(out));
             return result(position(std::move(end.out)), end.total);
         } else {
-            using bounded = bounded_output<std::ranges::iterator_t<Out>, std::ranges::sentinel_t<Out>>;
+            using bounded =
+                bounded_output<std::ranges::iterator_t<Out>, std::ranges::sentinel_t<Out>>;
             auto end = scan_to(bounded{std::ranges::begin(out), std::ranges::end(out)});
             return result(position(std::move(end.out.position)), end.total);
         }
@@ -117,7 +117,8 @@ namespace ranges::inline PARSCAN_TARGET {
 // operator it is a value-initialised one, or std::invalid_argument if the type has none.
 template <execution_policy Policy, std::ranges::input_range In, destination Out,
           function_object Op = std::plus<>, initial_value Init = detail::no_init>
-constexpr auto inclusive_scan(const Policy& policy, In&& in, Out&& out, Op op = {}, Init init = {}) {
+constexpr auto inclusive_scan(const Policy& policy, In&& in, Out&& out, Op op = {},
+                              Init init = {}) {
     return detail::scan_range<detail::mode::inclusive>(policy, in, std::forward<Out>(out), op,
                                                        std::move(init));
 }

@@ -80,7 +80,8 @@ void linear_recurrence(const Policy& policy, A&& a, B&& b, Out&& out, Start x0) 
     using job = detail::recurrence_job<common, result, decltype(factors), decltype(terms),
                                        std::remove_const_t<decltype(to)>>;
     job work(std::move(factors), std::move(terms), size, to, streaming);
-    const auto& how = detail::policy_if<detail::splittable_output<std::ranges::iterator_t<Out>>>(policy);
+    const auto& how =
+        detail::policy_if<detail::splittable_output<std::ranges::iterator_t<Out>>>(policy);
     if (size < detail::tuning::plain_loop_limit && how.fixed_grain() == 0) {
         work.plain_loop({0, size}, static_cast<common>(x0));
     } else {

@@ -17,8 +17,8 @@ namespace parscan::inline PARSCAN_TARGET {
 // init op in[0] op ... op in[n - 1].
 template <execution_policy Policy, iterator In, initial_value Init = detail::value_of<In>,
           function_object Op = std::plus<>>
-PARSCAN_INLINE constexpr auto reduce(const Policy& policy, In first, In last,
-                                                   Init init = Init(), Op op = {}) {
+PARSCAN_INLINE constexpr auto reduce(const Policy& policy, In first, In last, Init init = Init(),
+                                     Op op = {}) {
     return detail::any_reduce(policy, detail::elements(std::move(first)), last, op,
                               std::move(init));
 }
@@ -26,8 +26,8 @@ PARSCAN_INLINE constexpr auto reduce(const Policy& policy, In first, In last,
 // `reduce` of transform(in[i]).
 template <execution_policy Policy, iterator In, initial_value Init, function_object Op,
           function_object Transform>
-PARSCAN_INLINE constexpr auto
-transform_reduce(const Policy& policy, In first, In last, Init init, Op op, Transform transform) {
+PARSCAN_INLINE constexpr auto transform_reduce(const Policy& policy, In first, In last, Init init,
+                                               Op op, Transform transform) {
     return detail::any_reduce(policy, detail::transformed(transform, std::move(first)), last, op,
                               std::move(init));
 }
@@ -35,9 +35,8 @@ transform_reduce(const Policy& policy, In first, In last, Init init, Op op, Tran
 // `reduce` of transform(in[i], other[i]).
 template <execution_policy Policy, iterator In, iterator Other, initial_value Init,
           function_object Op, function_object Transform>
-PARSCAN_INLINE constexpr auto transform_reduce(const Policy& policy, In first, In last,
-                                                             Other other, Init init, Op op,
-                                                             Transform transform) {
+PARSCAN_INLINE constexpr auto transform_reduce(const Policy& policy, In first, In last, Other other,
+                                               Init init, Op op, Transform transform) {
     return detail::any_reduce(policy,
                               detail::transformed(transform, std::move(first), std::move(other)),
                               last, op, std::move(init));
@@ -45,8 +44,8 @@ PARSCAN_INLINE constexpr auto transform_reduce(const Policy& policy, In first, I
 
 // The dot product.
 template <execution_policy Policy, iterator In, iterator Other, initial_value Init>
-PARSCAN_INLINE constexpr auto transform_reduce(const Policy& policy, In first, In last,
-                                                             Other other, Init init) {
+PARSCAN_INLINE constexpr auto transform_reduce(const Policy& policy, In first, In last, Other other,
+                                               Init init) {
     return parscan::transform_reduce(policy, std::move(first), std::move(last), std::move(other),
                                      std::move(init), std::plus<>{}, std::multiplies<>{});
 }
@@ -54,30 +53,27 @@ PARSCAN_INLINE constexpr auto transform_reduce(const Policy& policy, In first, I
 // Without a policy, each runs under `seq`.
 
 template <iterator In, initial_value Init = detail::value_of<In>, function_object Op = std::plus<>>
-PARSCAN_INLINE constexpr auto reduce(In first, In last, Init init = Init(),
-                                                   Op op = {}) {
+PARSCAN_INLINE constexpr auto reduce(In first, In last, Init init = Init(), Op op = {}) {
     return parscan::reduce(seq, std::move(first), std::move(last), std::move(init), std::move(op));
 }
 
 template <iterator In, initial_value Init, function_object Op, function_object Transform>
 PARSCAN_INLINE constexpr auto transform_reduce(In first, In last, Init init, Op op,
-                                                             Transform transform) {
+                                               Transform transform) {
     return parscan::transform_reduce(seq, std::move(first), std::move(last), std::move(init),
                                      std::move(op), std::move(transform));
 }
 
 template <iterator In, iterator Other, initial_value Init, function_object Op,
           function_object Transform>
-PARSCAN_INLINE constexpr auto transform_reduce(In first, In last, Other other,
-                                                             Init init, Op op,
-                                                             Transform transform) {
+PARSCAN_INLINE constexpr auto transform_reduce(In first, In last, Other other, Init init, Op op,
+                                               Transform transform) {
     return parscan::transform_reduce(seq, std::move(first), std::move(last), std::move(other),
                                      std::move(init), std::move(op), std::move(transform));
 }
 
 template <iterator In, iterator Other, initial_value Init>
-PARSCAN_INLINE constexpr auto transform_reduce(In first, In last, Other other,
-                                                             Init init) {
+PARSCAN_INLINE constexpr auto transform_reduce(In first, In last, Other other, Init init) {
     return parscan::transform_reduce(seq, std::move(first), std::move(last), std::move(other),
                                      std::move(init));
 }

@@ -22,9 +22,9 @@ concept divisible = Input::splittable && requires(Input in, Last last) { last - 
 
 // A number that is cut down to start a chunk would no longer be the element.
 template <class Value, class Element>
-concept truncates = arithmetic<Value> && arithmetic<Element> &&
-                    (sizeof(Value) < sizeof(Element) ||
-                     (std::integral<Value> && std::floating_point<Element>));
+concept truncates =
+    arithmetic<Value> && arithmetic<Element> &&
+    (sizeof(Value) < sizeof(Element) || (std::integral<Value> && std::floating_point<Element>));
 
 // Whether chunks can be summarised apart, and their summaries joined.
 template <class Op, class Value, class Input>

@@ -107,9 +107,10 @@ using standard_type = std::conditional_t<std::same_as<Init, no_init>, typename I
 
 // `Output` is void for a reduction.
 template <class Init, class Input, class Op, class Output = void>
-using running_type = typename decltype(fit_output<
-    typename decltype(fit_elements<standard_type<Init, Input>, Input, Op>())::type, Output,
-    Op>())::type;
+using running_type =
+    typename decltype(fit_output<typename decltype(fit_elements<standard_type<Init, Input>, Input,
+                                                                Op>())::type,
+                                 Output, Op>())::type;
 
 // What jobs keep of an operator: a built-in one on numbers is replaced by our own, which wraps.
 template <class Value, class Element, class Op>
@@ -127,10 +128,9 @@ concept own_operator = std::same_as<Op, arithmetic_operator<Op::kind, typename O
 
 // Whether the vector kernels, which compute in `Value`, give what the prepared operator would.
 template <class Op, class Value, class Element>
-concept has_kernel =
-    own_operator<Op> && !std::same_as<Value, bool> &&
-    (std::same_as<typename Op::operand, Value> ||
-     (larger_of_same_kind<typename Op::operand, Value> && holds<Value, Element>));
+concept has_kernel = own_operator<Op> && !std::same_as<Value, bool> &&
+                     (std::same_as<typename Op::operand, Value> ||
+                      (larger_of_same_kind<typename Op::operand, Value> && holds<Value, Element>));
 
 template <class Op, class Value, class Element>
 concept rounding_kernel = has_kernel<Op, Value, Element> && !exact<Op::kind, Value>;

@@ -41,14 +41,19 @@ auto checked_table(const Policy& policy, Offsets& offsets, std::size_t elements)
     const std::size_t segments = size_of(offsets) - 1;
     const auto first = detail::start_of(offsets);
     const offset_table table(first, segments);
-    if (std::cmp_less(+offset{*first}, 0)) fail<std::invalid_argument>("parscan: offsets starts below 0");
+    if (std::cmp_less(+offset{*first}, 0))
+        fail<std::invalid_argument>("parscan: offsets starts below 0");
     using flag = unsigned_of_size<sizeof(offset)>; // as wide as an offset, so that it vectorises
-    const auto falls = [](offset before, offset after) { return static_cast<flag>(after < before); };
+    const auto falls = [](offset before, offset after) {
+        return static_cast<flag>(after < before);
+    };
     if (parscan::transform_reduce(policy, first, detail::advanced(first, segments),
-                                  detail::advanced(first, 1), flag{0}, std::bit_or<>{}, falls) != 0) {
+                                  detail::advanced(first, 1), flag{0}, std::bit_or<>{},
+                                  falls) != 0) {
         fail<std::invalid_argument>("parscan: offsets decreases");
     }
-    if (table[segments] > elements) fail<std::invalid_argument>("parscan: offsets passes the end of in");
+    if (table[segments] > elements)
+        fail<std::invalid_argument>("parscan: offsets passes the end of in");
     return table;
 }
 
@@ -68,15 +73,16 @@ inline namespace PARSCAN_TARGET {
 // Scans each segment into the same places of `out`, which may be `in`.
 template <execution_policy Policy, indexed_range In, offset_table_range Offsets, indexed_range Out,
           function_object Op = std::plus<>>
-void segmented_inclusive_scan(const Policy& policy, In&& in, Offsets&& offsets, Out&& out, Op op = {}) {
+void segmented_inclusive_scan(const Policy& policy, In&& in, Offsets&& offsets, Out&& out,
+                              Op op = {}) {
     detail::scan_table<detail::mode::inclusive>(policy, in, offsets, out, op, detail::no_init{});
 }
 
 // The same, with each segment starting from `init`.
 template <execution_policy Policy, indexed_range In, offset_table_range Offsets, indexed_range Out,
           initial_value Init, function_object Op = std::plus<>>
-void segmented_exclusive_scan(const Policy& policy, In&& in, Offsets&& offsets, Out&& out, Init init,
-                              Op op = {}) {
+void segmented_exclusive_scan(const Policy& policy, In&& in, Offsets&& offsets, Out&& out,
+                              Init init, Op op = {}) {
     detail::scan_table<detail::mode::exclusive>(policy, in, offsets, out, op, std::move(init));
 }
 
@@ -86,7 +92,8 @@ template <execution_policy Policy, indexed_range In, offset_table_range Offsets,
 void segmented_reduce(const Policy& policy, In&& in, Offsets&& offsets, Out&& out, Init init,
                       Op op = {}) {
     const auto table = detail::checked_table(policy, offsets, detail::size_of(in));
-    detail::require_size(out, detail::size_of(offsets) - 1, "parscan: out is shorter than the number of segments");
+    detail::require_size(out, detail::size_of(offsets) - 1,
+                         "parscan: out is shorter than the number of segments");
     const auto from = detail::start_of(in);
     const auto to = detail::start_of(out);
     using source = std::remove_const_t<decltype(from)>;
@@ -94,8 +101,10 @@ void segmented_reduce(const Policy& policy, In&& in, Offsets&& offsets, Out&& ou
     if constexpr (detail::check_segmented<Init, source, Op, target>()) {
         using call = detail::segmented_call<source, target, Op, Init>;
         const auto seed = call::seed(init);
-        using results = detail::segment_totals<decltype(detail::start_of(offsets)), target, typename call::value>;
-        call::template run<true>(policy, table, from, op, seed, results{detail::start_of(offsets), to, std::addressof(*seed)});
+        using results = detail::segment_totals<decltype(detail::start_of(offsets)), target,
+                                               typename call::value>;
+        call::template run<true>(policy, table, from, op, seed,
+                                 results{detail::start_of(offsets), to, std::addressof(*seed)});
     }
 }
 

@@ -40,4 +40,10 @@ concept backend = requires(Backend& where, phased_work& work) {
     where.run(work);
 };
 
+// A backend may also say whether its workers are worth calling on for less work than waking takes.
+template <class Backend>
+concept sleeping_backend = backend<Backend> && requires(Backend& where) {
+    { where.takes_brief_work() } -> std::convertible_to<bool>;
+};
+
 } // namespace parscan

@@ -16,7 +16,8 @@
 
 namespace parscan::detail {
 
-// Files built for different processors share a pool, which runs the code of the one that started it.
+// Files built for different processors share a pool, which runs the code of the one that started
+// it.
 class any_crew {
 public:
     explicit any_crew(long owner) : process(owner) {}

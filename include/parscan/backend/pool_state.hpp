@@ -7,10 +7,13 @@
 #include <parscan/support/compiler.hpp>
 #include <parscan/support/error.hpp>
 #include <parscan/support/system.hpp>
+#include <parscan/support/tuning.hpp>
 
 #include <atomic>
 #include <charconv>
+#include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <cstdlib>
 #include <cstring>
 #include <exception>
@@ -24,6 +27,7 @@ inline constexpr std::size_t most_workers = 65536;
 struct pool_state {
     std::atomic<std::size_t> workers{0}; // zero until first asked for
     std::atomic<std::size_t> callers{0};
+    std::atomic<std::int64_t> last_asked{0}; // in microseconds
     std::atomic<any_crew*> crew{nullptr};
     std::atomic<any_crew*> abandoned{nullptr}; // keeps it in reach of leak checkers
 };
@@ -46,6 +50,13 @@ inline std::size_t worker_count(pool_state& pool) {
         pool.workers.store(default_worker_count(), std::memory_order_relaxed);
     }
     return pool.workers.load(std::memory_order_relaxed);
+}
+
+inline bool in_demand(pool_state& pool) noexcept {
+    const std::int64_t now =
+        std::chrono::steady_clock::now().time_since_epoch() / std::chrono::microseconds(1);
+    const std::int64_t before = pool.last_asked.exchange(now, std::memory_order_relaxed);
+    return now - before < tuning::microseconds_before_sleeping;
 }
 
 // A crew is left alone if its threads were lost in a fork, or if the program is exiting in the

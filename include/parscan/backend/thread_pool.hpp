@@ -30,6 +30,9 @@ public:
         return detail::worker_count(state_);
     }
 
+    // True while calls come so thick and fast that the workers stay awake between them.
+    [[nodiscard]] PARSCAN_INLINE bool takes_brief_work() const { return detail::in_demand(state_); }
+
     PARSCAN_INLINE void run(phased_work& work);
 
 private:

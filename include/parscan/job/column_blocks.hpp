@@ -43,8 +43,11 @@ public:
         : in_(in), out_(out), stores_(streaming) {}
 
     static workload load(std::size_t size) {
-        return {.size = size, .weight = sizeof(T), .grain = tile_of<T>,
-                .per_worker = tuning::scan_bytes_per_worker / sizeof(T), .quick_summary = true};
+        return {.size = size,
+                .weight = sizeof(T),
+                .grain = tile_of<T>,
+                .per_worker = tuning::scan_bytes_per_worker / sizeof(T),
+                .quick_summary = true};
     }
 
     static T join(T left, T right) { return arithmetic_operator<Op, T>{}(left, right); }
@@ -63,7 +66,8 @@ public:
             run(first, shape, {out_ + first}, sums.values, carry);
         }
         for (std::size_t column = 0; last != nullptr && column < shape.columns; ++column) {
-            last[column] = carry != nullptr ? join(carry[column], sums.values[column]) : sums.values[column];
+            last[column] =
+                carry != nullptr ? join(carry[column], sums.values[column]) : sums.values[column];
         }
     }
 
@@ -89,17 +93,20 @@ private:
             writer<T, T*> out(out_ + first, true, buffering::to_stream);
             for (chunk left{0, shape.columns}; !left.empty();) {
                 const chunk part = left.take(out.capacity);
-                run(first + part.begin, {1, part.size(), shape.stride}, out.place(), sums + part.begin,
-                    carry != nullptr ? carry + part.begin : nullptr);
+                run(first + part.begin, {1, part.size(), shape.stride}, out.place(),
+                    sums + part.begin, carry != nullptr ? carry + part.begin : nullptr);
                 out.commit(part.size());
             }
         }
     }
 
-    void run(std::size_t first, const block_shape& shape, array_sink<T> out, T* sums, const T* carry) {
+    void run(std::size_t first, const block_shape& shape, array_sink<T> out, T* sums,
+             const T* carry) {
         const std::size_t rows_ahead = smaller(shape.rows + 1, tuning::band_rows);
-        const std::size_t ahead = larger(rows_ahead * shape.stride * sizeof(Element), tuning::prefetch_bytes);
-        dispatch<column_kernel<Op>>(array_source<Element>{in_ + first, ahead}, &shape, out, sums, carry);
+        const std::size_t ahead =
+            larger(rows_ahead * shape.stride * sizeof(Element), tuning::prefetch_bytes);
+        dispatch<column_kernel<Op>>(array_source<Element>{in_ + first, ahead}, &shape, out, sums,
+                                    carry);
     }
 
     const Element* in_;
@@ -133,7 +140,8 @@ public:
         const auto value = [&](std::size_t column) {
             return apart ? join(carry[column], sums[column]) : sums[column];
         };
-        for (std::size_t column = 0; carry != nullptr && !apart && column < shape.columns; ++column) {
+        for (std::size_t column = 0; carry != nullptr && !apart && column < shape.columns;
+             ++column) {
             sums[column] = carry[column];
         }
         for_elements(first, shape, sums.data(), [&](std::size_t at, std::size_t column) {

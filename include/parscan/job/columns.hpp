@@ -56,7 +56,8 @@ public:
                     continue;
                 }
             }
-            const std::size_t count = columns.take(smaller(Blocks::width, shape_.columns - column)).size();
+            const std::size_t count =
+                columns.take(smaller(Blocks::width, shape_.columns - column)).size();
             blocks_.scan(first, {shape_.rows, count, shape_.columns}, nullptr, nullptr);
         }
     }
@@ -95,18 +96,19 @@ public:
     }
 
     summary summarise(chunk rows, local& /*kept*/) {
-        return for_blocks(rows, [&](std::size_t first, block_shape block, std::size_t column, summary& row) {
-            blocks_.total(first, block, &row[column]);
-        });
+        return for_blocks(rows, [&](std::size_t first, block_shape block, std::size_t column,
+                                    summary& row) { blocks_.total(first, block, &row[column]); });
     }
 
     summary sweep(chunk rows, const maybe<summary>& carry) {
-        return for_blocks(rows, [&](std::size_t first, block_shape block, std::size_t column, summary& row) {
-            blocks_.scan(first, block, carry ? &(*carry)[column] : nullptr, &row[column]);
-        });
+        return for_blocks(
+            rows, [&](std::size_t first, block_shape block, std::size_t column, summary& row) {
+                blocks_.scan(first, block, carry ? &(*carry)[column] : nullptr, &row[column]);
+            });
     }
 
-    void finish(chunk rows, local& /*kept*/, const maybe<summary>& carry, const summary& /*prefix*/) {
+    void finish(chunk rows, local& /*kept*/, const maybe<summary>& carry,
+                const summary& /*prefix*/) {
         sweep(rows, carry);
     }
 

@@ -38,7 +38,9 @@ public:
 
     [[nodiscard]] workload load() const {
         const workload elements = user_code_load<value_of<In>>(size_);
-        return {.size = size_, .weight = elements.weight, .grain = elements.per_worker,
+        return {.size = size_,
+                .weight = elements.weight,
+                .grain = elements.per_worker,
                 .per_worker = elements.per_worker};
     }
 
@@ -51,13 +53,16 @@ public:
         return count;
     }
 
-    void finish(chunk part, local& pieces, const maybe<std::size_t>& carry, std::size_t /*prefix*/) {
-        copy(part, *carry, [next = pieces.data()](chunk) mutable -> const marks& { return *next++; });
+    void finish(chunk part, local& pieces, const maybe<std::size_t>& carry,
+                std::size_t /*prefix*/) {
+        copy(part, *carry,
+             [next = pieces.data()](chunk) mutable -> const marks& { return *next++; });
     }
 
     std::size_t sweep(chunk part, const maybe<std::size_t>& carry) {
         marks latest;
-        return copy(part, *carry, [&](chunk piece) -> const marks& { return judge(piece, latest); });
+        return copy(part, *carry,
+                    [&](chunk piece) -> const marks& { return judge(piece, latest); });
     }
 
 private:

@@ -64,7 +64,8 @@ public:
                 pieces.commit(piece.size());
             }
         } else {
-            for (auto in = in_.from(part.begin); !part.take(1).empty(); ++in, static_cast<void>(++out)) {
+            for (auto in = in_.from(part.begin); !part.take(1).empty();
+                 ++in, static_cast<void>(++out)) {
                 detail::write(out, *in);
             }
         }

@@ -27,8 +27,8 @@ constexpr workload user_code_load(std::size_t size) {
     constexpr std::size_t bytes = sizeof(Value) > 32 ? 8 * sizeof(Value) : larger(sizeof(Value), 4);
     constexpr std::size_t weight =
         std::is_trivially_destructible_v<Value> ? bytes : larger(bytes, tuning::owning_value_bytes);
-    constexpr std::size_t per_worker =
-        larger(smaller(tuning::user_code_bytes_per_worker / weight, tuning::user_calls_per_worker), 8);
+    constexpr std::size_t per_worker = larger(
+        smaller(tuning::user_code_bytes_per_worker / weight, tuning::user_calls_per_worker), 8);
     return {.size = size, .weight = weight, .grain = per_worker / 2, .per_worker = per_worker};
 }
 
@@ -87,13 +87,10 @@ public:
         }
     }
 
-    Value sweep(chunk part, maybe<Value> carry) {
-        return *scan(part, std::move(carry));
-    }
+    Value sweep(chunk part, maybe<Value> carry) { return *scan(part, std::move(carry)); }
 
     // The last value is not joined again: at grain 1, the network's own results are the output.
-    void finish(chunk part, nothing& /*kept*/, const maybe<Value>& carry,
-                const Value& prefix) {
+    void finish(chunk part, nothing& /*kept*/, const maybe<Value>& carry, const Value& prefix) {
         Out last = detail::advanced(out_, part.end - 1);
         if constexpr (scans_alone) {
             if (carry) join_on_left(*carry, part);

@@ -42,8 +42,8 @@ constexpr Offset add_count(Offset offset, Count count) {
 // An exclusive sum that refuses to wrap.
 template <std::integral Offset, class Input>
 class offsets_scanner {
-    using count =
-        std::conditional_t<std::same_as<typename Input::value, bool>, std::uint8_t, typename Input::value>;
+    using count = std::conditional_t<std::same_as<typename Input::value, bool>, std::uint8_t,
+                                     typename Input::value>;
 
 public:
     using value = Offset;
@@ -61,21 +61,23 @@ public:
 
     void skim(piece part, Offset& running) {
         for_checked_blocks(part, running, [&](auto counts, chunk block) {
-            running = add_count(running, dispatch<reduce_kernel<builtin::plus>>(counts, block.size(), start()));
+            running = add_count(
+                running, dispatch<reduce_kernel<builtin::plus>>(counts, block.size(), start()));
         });
     }
 
     void scan(piece part, Offset& running, const Offset* /*carry*/, array_sink<Offset> out) {
         for_checked_blocks(part, running, [&](auto counts, chunk block) {
             const array_sink<Offset> place{out.data + (block.begin - part.begin), out.streamed};
-            running = scan_piece<builtin::plus, mode::exclusive, Offset>(counts, block.size(), place,
-                                                                         running, nullptr);
+            running = scan_piece<builtin::plus, mode::exclusive, Offset>(counts, block.size(),
+                                                                         place, running, nullptr);
         });
     }
 
 private:
     // Small enough to be read twice from the innermost cache.
-    static constexpr std::size_t block_size = (direct ? 4 : 1) * tuning::piece_bytes / sizeof(Offset);
+    static constexpr std::size_t block_size =
+        (direct ? 4 : 1) * tuning::piece_bytes / sizeof(Offset);
 
     template <class Use>
     void for_checked_blocks(piece part, const Offset& running, Use use) {

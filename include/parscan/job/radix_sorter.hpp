@@ -28,15 +28,18 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 template <execution_policy Policy>
 class radix_sorter {
 public:
-    radix_sorter(const Policy& policy, std::size_t size, std::size_t record_bytes) : policy_(policy) {
+    radix_sorter(const Policy& policy, std::size_t size, std::size_t record_bytes)
+        : policy_(policy) {
         const std::size_t cached = own_cache_share() / 2 / record_bytes;
-        const workload load{size, record_bytes, tuning::sort_bucket_keys, tuning::sort_keys_per_worker};
+        const workload load{size, record_bytes, tuning::sort_bucket_keys,
+                            tuning::sort_keys_per_worker};
         if (!names_one_of<Policy, tag::seq> && !below_cut_off(policy, load)) {
             workers_ = make_plan(policy, load).workers;
         }
         // No bucket may be so large that the other workers wait for it.
         const std::size_t fair = policy.fixed_grain() != 0 ? policy.fixed_grain() : size / workers_;
-        largest_bucket_ = smaller(larger(smaller(cached, fair), tuning::insertion_sort_limit), UINT32_MAX);
+        largest_bucket_ =
+            smaller(larger(smaller(cached, fair), tuning::insertion_sort_limit), UINT32_MAX);
         if (size > largest_bucket_) places_.resize(parts() * digit::most_buckets);
     }
 
@@ -53,19 +56,24 @@ public:
     }
 
     template <class Arrays>
-    void sort(const Arrays& arrays, chunk all, bool at_home, survey keys) { // NOLINT(misc-no-recursion)
+    void sort(const Arrays& arrays, chunk all, bool at_home,
+              survey keys) { // NOLINT(misc-no-recursion)
         if (all.size() <= largest_bucket_) return sort_in_cache(arrays, all, at_home);
         if (!keys.falls) {
-            return for_parts(all, [&](std::size_t /*index*/, chunk part) { arrays.bring_home(part, at_home); });
+            return for_parts(
+                all, [&](std::size_t /*index*/, chunk part) { arrays.bring_home(part, at_home); });
         }
 
         const digit by = leading_digit(all.size(), keys.varying);
         std::array<std::size_t, digit::most_buckets + 1> starts; // NOLINT(*-member-init): set below
         arrays.with(at_home, [&](auto from, auto to) { split(from, all, by, to, starts.data()); });
 
-        const auto bucket = [&](std::size_t index) { return chunk{starts[index], starts[index + 1]}; };
+        const auto bucket = [&](std::size_t index) {
+            return chunk{starts[index], starts[index + 1]};
+        };
         for_tasks(by.buckets(), [&](std::size_t index) {
-            if (bucket(index).size() <= largest_bucket_) sort_in_cache(arrays, bucket(index), !at_home);
+            if (bucket(index).size() <= largest_bucket_)
+                sort_in_cache(arrays, bucket(index), !at_home);
         });
         const bool bits_remain = (keys.varying & ~(UINT64_MAX << by.shift)) != 0;
         for (std::size_t index = 0; index < by.buckets(); ++index) {
@@ -84,21 +92,27 @@ private:
         const int top = bit_length(varying);
         const int span = top - std::countr_zero(varying);
         const auto wanted = static_cast<std::size_t>(bit_length(size / tuning::sort_bucket_keys));
-        const int bits = span <= digit::most_bits ? span : static_cast<int>(smaller(larger(wanted, 4), digit::most_bits));
+        const int bits = span <= digit::most_bits
+                             ? span
+                             : static_cast<int>(smaller(larger(wanted, 4), digit::most_bits));
         return {top - bits, bits};
     }
 
     template <class From, class To>
     void split(From from, chunk all, digit by, To to, std::size_t* starts) {
         const auto row = [&](std::size_t part) { return &places_[part * digit::most_buckets]; };
-        for_parts(all, [&](std::size_t index, chunk part) { count_digits(from, part, by, row(index)); });
+        for_parts(all,
+                  [&](std::size_t index, chunk part) { count_digits(from, part, by, row(index)); });
         std::size_t place = all.begin;
         for (std::size_t bucket = 0; bucket < by.buckets(); ++bucket) {
             starts[bucket] = place;
-            for (std::size_t part = 0; part < parts(); ++part) place += std::exchange(row(part)[bucket], place);
+            for (std::size_t part = 0; part < parts(); ++part)
+                place += std::exchange(row(part)[bucket], place);
         }
         starts[by.buckets()] = place;
-        for_parts(all, [&](std::size_t index, chunk part) { distribute<false>(from, part, by, to, 0, row(index)); });
+        for_parts(all, [&](std::size_t index, chunk part) {
+            distribute<false>(from, part, by, to, 0, row(index));
+        });
     }
 
     template <class Work>

@@ -75,7 +75,8 @@ public:
     };
 
     recurrence_job(A a, B b, std::size_t size, Out out, bool streaming)
-        : a_(std::move(a)), b_(std::move(b)), size_(size), out_(std::move(out)), stores_(streaming) {}
+        : a_(std::move(a)), b_(std::move(b)), size_(size), out_(std::move(out)),
+          stores_(streaming) {}
 
     template <arithmetic Number>
     static summary value_at(std::size_t index, Number x) {
@@ -83,7 +84,9 @@ public:
     }
 
     [[nodiscard]] workload load() const {
-        return {.size = size_, .weight = 2 * sizeof(Result), .grain = tile_of<Result>,
+        return {.size = size_,
+                .weight = 2 * sizeof(Result),
+                .grain = tile_of<Result>,
                 .per_worker = tuning::staged_bytes_per_worker / sizeof(double)};
     }
 
@@ -112,7 +115,8 @@ public:
         });
     }
 
-    void finish(chunk part, local& /*kept*/, const maybe<summary>& carry, const summary& /*prefix*/) {
+    void finish(chunk part, local& /*kept*/, const maybe<summary>& carry,
+                const summary& /*prefix*/) {
         sweep(part, carry);
     }
 
@@ -128,8 +132,9 @@ public:
             const auto b = b_.source(next, staged_b.values);
             Out out = detail::advanced(out_, next.begin);
             for (std::size_t index = 0; index < next.size(); ++index, static_cast<void>(++out)) {
-                const auto result = static_cast<Result>(plus{}(times{}(a.template read<Common, 1>(index).lanes, x),
-                                                               b.template read<Common, 1>(index).lanes));
+                const auto result =
+                    static_cast<Result>(plus{}(times{}(a.template read<Common, 1>(index).lanes, x),
+                                               b.template read<Common, 1>(index).lanes));
                 *out = result;
                 x = static_cast<Common>(result);
             }
@@ -143,7 +148,8 @@ public:
             const chunk wild = chunk{at.end, size_}.take(output::capacity);
             // The plain loop would have rounded each x but the one that it was given.
             const auto x = at.end == 0 ? static_cast<Common>(at.b) : static_cast<Result>(at.b);
-            at = sweep({wild.end, size_}, value_at(wild.end, plain_loop(wild, static_cast<Common>(x))));
+            at = sweep({wild.end, size_},
+                       value_at(wild.end, plain_loop(wild, static_cast<Common>(x))));
         }
     }
 

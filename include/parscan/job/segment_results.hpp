@@ -113,7 +113,8 @@ struct segment_totals {
             const segment_totals to = to_;
             std::size_t segment = left_.begin;
             for (const Value* const end = totals + count; totals != end; ++segment) {
-                const bool filled = *detail::advanced(to.offsets, segment) != *detail::advanced(to.offsets, segment + 1);
+                const bool filled = *detail::advanced(to.offsets, segment) !=
+                                    *detail::advanced(to.offsets, segment + 1);
                 Out place = detail::advanced(to.out, segment);
                 detail::write(place, *(filled ? totals : to.init));
                 totals += filled ? 1 : 0;
@@ -122,7 +123,8 @@ struct segment_totals {
         }
 
         void close() {
-            for (Out place = detail::advanced(to_.out, left_.begin); !left_.take(1).empty(); ++place) {
+            for (Out place = detail::advanced(to_.out, left_.begin); !left_.take(1).empty();
+                 ++place) {
                 detail::write(place, *to_.init);
             }
         }

@@ -53,12 +53,17 @@ public:
         : in_(std::move(in)), init_(init ? *init : identity<Op, T>()) {}
 
     static workload load(std::size_t size) {
-        return {.size = size, .weight = sizeof(T), .grain = tile_of<T>,
-                .per_worker = tuning::staged_bytes_per_worker / sizeof(T), .quick_summary = true};
+        return {.size = size,
+                .weight = sizeof(T),
+                .grain = tile_of<T>,
+                .per_worker = tuning::staged_bytes_per_worker / sizeof(T),
+                .quick_summary = true};
     }
 
     static T join(T left, T right) { return arithmetic_operator<Op, T>{}(left, right); }
-    static state open(maybe<T> carried) { return {carried ? *carried : identity<Op, T>(), identity<Op, T>()}; }
+    static state open(maybe<T> carried) {
+        return {carried ? *carried : identity<Op, T>(), identity<Op, T>()};
+    }
     static maybe<T> close(const state& now) { return join(now.base, now.running); }
 
     template <mode Mode, class Out>
@@ -81,8 +86,8 @@ public:
     void skim(state& now, piece part, const marks& tails) {
         if (tails.count == 0 && (Reduces || !rounds)) {
             staging staged;
-            const T total = dispatch<reduce_kernel<Op>>(in_.source(part, staged.values), part.size(),
-                                                        identity<Op, T>());
+            const T total = dispatch<reduce_kernel<Op>>(in_.source(part, staged.values),
+                                                        part.size(), identity<Op, T>());
             now.running = join(now.running, total);
         } else {
             buffer unused;
@@ -139,7 +144,8 @@ public:
     template <mode Mode, class Out>
     void scan(state& now, piece part, const marks& tails, output<Out>& out) {
         auto in = in_.from(part.begin);
-        for (std::size_t index = 0; index < part.size(); ++index, ++in, static_cast<void>(++out.position)) {
+        for (std::size_t index = 0; index < part.size();
+             ++index, ++in, static_cast<void>(++out.position)) {
             if constexpr (Mode == mode::exclusive) {
                 detail::exclusive_step(in, out.position, *now, op_);
             } else {
@@ -166,7 +172,8 @@ public:
     void skim(state& now, piece part, const marks& tails) {
         if (tails.count != 0) now = init_;
         part.begin += tails.end();
-        for (auto in = in_.from(part.begin); !part.take(1).empty(); ++in) detail::take_in(now, in, op_);
+        for (auto in = in_.from(part.begin); !part.take(1).empty(); ++in)
+            detail::take_in(now, in, op_);
     }
 
 private:

@@ -74,7 +74,8 @@ public:
 
     summary sweep(chunk part, const maybe<summary>& carry) { return go(part, *carry, true); }
 
-    void finish(chunk part, local& /*kept*/, const maybe<summary>& carry, const summary& /*prefix*/) {
+    void finish(chunk part, local& /*kept*/, const maybe<summary>& carry,
+                const summary& /*prefix*/) {
         go(part, *carry, Results::reduces);
     }
 
@@ -87,7 +88,8 @@ public:
 
 private:
     piece next_piece(chunk& elements) const {
-        return {elements.take(Values::piece_size), prefetch_distance<typename Values::value>(size_)};
+        return {elements.take(Values::piece_size),
+                prefetch_distance<typename Values::value>(size_)};
     }
 
     // The prefix that this returns is right only with `peek`, which finds the last element's tail.

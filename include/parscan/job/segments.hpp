@@ -78,7 +78,8 @@ public:
         const boundary first = find(part.begin, recent_[0]);
         prefetch_elements(offsets_, {first.segment, first.segment + expected_segments_});
         recent_[0] = find(part.end, first);
-        expected_segments_ = smaller(recent_[0].segment - first.segment, tuning::prefetch_bytes / 4);
+        expected_segments_ =
+            smaller(recent_[0].segment - first.segment, tuning::prefetch_bytes / 4);
         return {{first.element, recent_[0].element}, {first.segment, recent_[0].segment}};
     }
 
@@ -98,7 +99,8 @@ public:
         std::size_t count = 0;
         std::size_t last = SIZE_MAX;
         std::uint64_t word = 0; // in a register: each bit would otherwise wait for the one before
-        for (Offsets offset = detail::advanced(offsets_, next + 1); next < end; ++next, static_cast<void>(++offset)) {
+        for (Offsets offset = detail::advanced(offsets_, next + 1); next < end;
+             ++next, static_cast<void>(++offset)) {
             const std::size_t tail = static_cast<std::size_t>(*offset) - 1 - piece.begin;
             if (tail >= piece.size()) break;
             word &= (tail ^ last) < marks::word_bits ? UINT64_MAX : 0;
@@ -135,9 +137,8 @@ private:
         const std::size_t apart = larger(units, known.units) - smaller(units, known.units) + 1;
         const chunk among{known.segment - smaller(known.segment, units < known.units ? apart : 1),
                           smaller(known.segment + apart, segments_)};
-        const std::size_t ended = first_not(among, [&](std::size_t segment) {
-            return (*this)[segment + 1] + segment < reach;
-        });
+        const std::size_t ended = first_not(
+            among, [&](std::size_t segment) { return (*this)[segment + 1] + segment < reach; });
         const std::size_t element = reach - ended;
         const bool just_ended =
             ended < segments_ && (*this)[ended + 1] == element && (*this)[ended] < element;
@@ -154,7 +155,8 @@ private:
 class even_segments {
 public:
     even_segments(std::size_t count, std::size_t length) : size_(count * length), length_(length) {
-        for (std::size_t bit = 0; bit < marks::word_bits; bit += length) comb_ |= std::uint64_t{1} << bit;
+        for (std::size_t bit = 0; bit < marks::word_bits; bit += length)
+            comb_ |= std::uint64_t{1} << bit;
     }
 
     [[nodiscard]] std::size_t size() const { return size_; }
@@ -171,7 +173,8 @@ public:
         const std::size_t step = marks::word_bits % length_;
         for (std::size_t word = 0; !piece.empty(); ++word) {
             const std::size_t bits = piece.take(marks::word_bits).size();
-            if (first < bits) tails.words[word] = comb_ << first & UINT64_MAX >> (marks::word_bits - bits);
+            if (first < bits)
+                tails.words[word] = comb_ << first & UINT64_MAX >> (marks::word_bits - bits);
             first = first >= step ? first - step : first + length_ - step;
         }
     }

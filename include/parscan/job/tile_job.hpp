@@ -31,13 +31,17 @@ public:
     static constexpr bool has_fixed_grouping = !Scanner::exact_carry;
 
     tile_job(Scanner scanner, std::size_t size, Out out, bool streaming)
-        : scanner_(std::move(scanner)), size_(size), out_(std::move(out)),
-          stores_(streaming) {}
+        : scanner_(std::move(scanner)), size_(size), out_(std::move(out)), stores_(streaming) {}
 
     [[nodiscard]] workload load() const {
         constexpr std::size_t bytes =
             Scanner::direct ? tuning::scan_bytes_per_worker : tuning::staged_bytes_per_worker;
-        return {.size = size_, .weight = sizeof(value), .grain = tuning::tile_bytes / sizeof(value), .per_worker = bytes / sizeof(value), .quick_summary = Scanner::quick_skim};
+        return {.size = size_,
+                .weight = sizeof(value),
+                .grain = tuning::tile_bytes / sizeof(value),
+                .per_worker = bytes / sizeof(value),
+                .quick_summary = Scanner::quick_skim,
+                .predictable = Scanner::direct};
     }
 
     summary join(const summary& left, const summary& right) { return scanner_.join(left, right); }
@@ -45,7 +49,8 @@ public:
     summary summarise(chunk part, local& /*kept*/) {
         summary running = scanner_.start();
         while (!part.empty()) {
-            scanner_.skim({part.take(Scanner::direct ? size_ : output::capacity), ahead()}, running);
+            scanner_.skim({part.take(Scanner::direct ? size_ : output::capacity), ahead()},
+                          running);
         }
         return running;
     }

@@ -26,8 +26,13 @@ public:
 
     [[nodiscard]] workload load() const {
         constexpr std::size_t bytes =
-            direct ? tuning::reduce_bytes_per_worker / (is_product<Input> ? 2 : 1) : tuning::staged_bytes_per_worker;
-        return {.size = size_, .weight = sizeof(T), .grain = tile, .per_worker = bytes / sizeof(T)};
+            direct ? tuning::reduce_bytes_per_worker / (is_product<Input> ? 2 : 1)
+                   : tuning::staged_bytes_per_worker;
+        return {.size = size_,
+                .weight = sizeof(T),
+                .grain = tile,
+                .per_worker = bytes / sizeof(T),
+                .predictable = direct};
     }
 
     PARSCAN_INLINE T summarise(chunk part, local& /*kept*/) {
@@ -44,8 +49,9 @@ private:
 
     PARSCAN_INLINE T reduce_tile(chunk part) {
         scratch<T, tuning::tile_bytes, !direct> staged;
-        return dispatch<reduce_kernel<Op>>(in_.source({part, prefetch_distance<T>(size_)}, staged.values), part.size(),
-                                           identity<Op, T>());
+        return dispatch<reduce_kernel<Op>>(
+            in_.source({part, prefetch_distance<T>(size_)}, staged.values), part.size(),
+            identity<Op, T>());
     }
 
     reader<T, Input> in_;

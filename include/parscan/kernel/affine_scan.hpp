@@ -100,7 +100,8 @@ private:
         template <std::size_t Half>
         PARSCAN_INLINE void at(std::size_t index) {
             update_right<Half>(b[index], map(a[index], left_total<Half>(b, index), b[index]));
-            update_right<Half>(a[index], apply<builtin::multiplies>(left_total<Half>(a, index), a[index]));
+            update_right<Half>(a[index],
+                               apply<builtin::multiplies>(left_total<Half>(a, index), a[index]));
         }
     };
 
@@ -140,7 +141,8 @@ struct wildness_source {
         constexpr Word sign = Word{1} << (8 * sizeof(Word) - 1);
         constexpr Word one = __builtin_bit_cast(Word, Element{1});
         constexpr Word least = __builtin_bit_cast(Word, static_cast<Element>(least_tame));
-        const auto size = bits_as<Word>(coefficients.template read<Element, Lanes>(index)).lanes & ~sign;
+        const auto size =
+            bits_as<Word>(coefficients.template read<Element, Lanes>(index)).lanes & ~sign;
         // Each difference has its top bit set where it is negative.
         return {((one - size) | ((size - least) & (0 - size))) & sign};
     }

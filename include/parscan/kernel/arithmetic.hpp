@@ -104,6 +104,12 @@ PARSCAN_INLINE constexpr T identity() {
     }
 }
 
+// The identity as a user expects to see it.
+template <builtin Op, arithmetic T>
+constexpr T total_of_nothing() {
+    return Op == builtin::plus ? T{0} : identity<Op, T>();
+}
+
 template <bool Greater, class T, std::size_t Lanes>
 PARSCAN_INLINE constexpr pack<T, Lanes> extreme_lanes(const pack<T, Lanes>& a,
                                                       const pack<T, Lanes>& b) {
@@ -149,7 +155,7 @@ template <builtin Op, class T, std::size_t Lanes>
 PARSCAN_INLINE constexpr pack<T, Lanes> apply(const pack<T, Lanes>& left,
                                               const pack<T, Lanes>& right) {
     if constexpr (Op == builtin::minimum || Op == builtin::maximum) {
-        return extreme_lanes<Op == builtin::maximum>(left, right);
+        return extreme_lanes < Op == builtin::maximum > (left, right);
     } else {
         using wrapping = decltype(wrapping_type<T, Lanes>());
         pack<wrapping, Lanes> a = detail::convert<wrapping>(left);

@@ -35,14 +35,16 @@ private:
 };
 
 template <class Element, class Out>
-    requires vector_element<std::remove_const_t<Element>> && iterator<Out> && arithmetic<value_of<Out>>
+    requires vector_element<std::remove_const_t<Element>> && iterator<Out> &&
+             arithmetic<value_of<Out>>
 class marked_copier<Element*, Out> {
     using output = writer<std::remove_const_t<Element>, Out>;
 
 public:
     static constexpr std::size_t capacity = smaller(marks::capacity, output::capacity);
 
-    marked_copier(Out out, bool streaming) : out_(std::move(out), streaming, buffering::to_stream) {}
+    marked_copier(Out out, bool streaming)
+        : out_(std::move(out), streaming, buffering::to_stream) {}
 
     void append(const Element* first, const marks& kept) {
         if (kept.count == 0) return;

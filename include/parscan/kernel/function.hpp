@@ -44,10 +44,9 @@ template <class Op, class Value, class Right>
 concept takes_right = std::invocable<Op&, Value, Right> || std::invocable<Op&, Value&, Right>;
 
 template <class Op, class Value, class Right, class Copy = std::remove_cvref_t<Right>>
-concept takes_operands =
-    takes_right<Op, Value, Right> || takes_right<Op, Value, Right&> ||
-    (std::constructible_from<Copy, Right> &&
-     (takes_right<Op, Value, Copy> || takes_right<Op, Value, Copy&>));
+concept takes_operands = takes_right<Op, Value, Right> || takes_right<Op, Value, Right&> ||
+                         (std::constructible_from<Copy, Right> &&
+                          (takes_right<Op, Value, Copy> || takes_right<Op, Value, Copy&>));
 
 template <class Op, class Value, class Right>
 constexpr auto result_of_operator() {

@@ -24,6 +24,14 @@ concept iterator = std::move_constructible<Iterator> && requires(Iterator positi
     ++position;
 };
 
+// An iterator that can go over its elements more than once.
+template <class Iterator>
+concept multipass_iterator =
+    iterator<Iterator> &&
+    (std::forward_iterator<Iterator> ||
+     std::derived_from<typename std::iterator_traits<Iterator>::iterator_category,
+                       std::forward_iterator_tag>);
+
 } // namespace parscan
 
 namespace parscan::detail::inline PARSCAN_TARGET {

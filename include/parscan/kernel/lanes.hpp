@@ -54,10 +54,13 @@ PARSCAN_AVX512 inline void merge_lanes(pack<T, Lanes>& x, std::uint64_t bits,
     if constexpr (std::same_as<word, int>) kept = __builtin_ia32_selectd_512(mask, put, kept);
     if constexpr (std::same_as<word, long long>) kept = __builtin_ia32_selectq_512(mask, put, kept);
 #else
-    if constexpr (std::same_as<word, float>) kept = __builtin_ia32_blendmps_512_mask(kept, put, mask);
-    if constexpr (std::same_as<word, double>) kept = __builtin_ia32_blendmpd_512_mask(kept, put, mask);
+    if constexpr (std::same_as<word, float>)
+        kept = __builtin_ia32_blendmps_512_mask(kept, put, mask);
+    if constexpr (std::same_as<word, double>)
+        kept = __builtin_ia32_blendmpd_512_mask(kept, put, mask);
     if constexpr (std::same_as<word, int>) kept = __builtin_ia32_blendmd_512_mask(kept, put, mask);
-    if constexpr (std::same_as<word, long long>) kept = __builtin_ia32_blendmq_512_mask(kept, put, mask);
+    if constexpr (std::same_as<word, long long>)
+        kept = __builtin_ia32_blendmq_512_mask(kept, put, mask);
 #endif
     x.lanes = reinterpret_cast<typename pack<T, Lanes>::vector>(kept);
 }
@@ -79,9 +82,10 @@ PARSCAN_INLINE pack<T, Lanes> select(std::uint64_t bits, const pack<T, Lanes>& s
         const auto own_bit = from_lanes<std::uint32_t>(lane_bits<words / Lanes>{},
                                                        std::make_index_sequence<words>{});
         const auto all_bits = splat<words>(static_cast<std::uint32_t>(bits));
-        return bits_as<T>(pack<std::uint32_t, words>{(all_bits.lanes & own_bit.lanes) == own_bit.lanes
-                                                         ? bits_as<std::uint32_t>(set).lanes
-                                                         : bits_as<std::uint32_t>(clear).lanes});
+        return bits_as<T>(
+            pack<std::uint32_t, words>{(all_bits.lanes & own_bit.lanes) == own_bit.lanes
+                                           ? bits_as<std::uint32_t>(set).lanes
+                                           : bits_as<std::uint32_t>(clear).lanes});
     }
 }
 
@@ -94,7 +98,8 @@ template <std::size_t Half, class T, std::size_t Lanes>
 PARSCAN_INLINE pack<T, Lanes> splice(const pack<T, Lanes>& left, const pack<T, Lanes>& right) {
     if constexpr (sizeof(left) == 64) {
         std::uint64_t bits = right_halves<Half>;
-        asm("" : "+r"(bits)); // or the compiler makes a shuffle of it, which is one more instruction
+        asm(""
+            : "+r"(bits)); // or the compiler makes a shuffle of it, which is one more instruction
         return select(bits, right, left);
     } else {
         return shuffle(left, right,

@@ -85,7 +85,8 @@ PARSCAN_INLINE constexpr scan_end<Out, Value> scan_loop(Input in, const Last& la
         running = detail::scan_from<Mode>(in, last, out, std::move(running), op);
     } else {
         // A value that can only be moved out is written once its successor has been made.
-        detail::write(out, detail::scan_from<mode::exclusive>(in, last, out, std::move(running), op));
+        detail::write(out,
+                      detail::scan_from<mode::exclusive>(in, last, out, std::move(running), op));
         ++out;
         return {std::move(out), {}};
     }

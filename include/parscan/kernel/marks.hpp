@@ -54,7 +54,8 @@ struct marks {
     // The others among the first `size`.
     [[nodiscard]] marks inverted(std::size_t size) const {
         marks others{.count = size - count};
-        for (std::size_t word = 0; word < size / word_bits; ++word) others.words[word] = ~words[word];
+        for (std::size_t word = 0; word < size / word_bits; ++word)
+            others.words[word] = ~words[word];
         if (const std::size_t rest = size % word_bits; rest != 0) {
             others.words[size / word_bits] = ~words[size / word_bits] & ~(UINT64_MAX << rest);
         }
@@ -67,7 +68,8 @@ template <std::size_t Lanes>
 PARSCAN_INLINE std::uint64_t bits_at(const marks::bit_array& words, std::size_t first) {
     if constexpr (Lanes >= 8 && std::endian::native == std::endian::little) {
         unsigned_of_size<Lanes / 8> bits = 0;
-        std::memcpy(&bits, reinterpret_cast<const unsigned char*>(words.data()) + first / 8, sizeof bits);
+        std::memcpy(&bits, reinterpret_cast<const unsigned char*>(words.data()) + first / 8,
+                    sizeof bits);
         return bits;
     } else {
         return words[first / marks::word_bits] >> first % marks::word_bits & ~(UINT64_MAX << Lanes);
@@ -107,7 +109,8 @@ private:
     template <std::size_t Count>
     PARSCAN_INLINE static std::uint64_t top_bits(const std::uint8_t* bytes) {
         if constexpr (Count == 16) {
-            return static_cast<unsigned>(__builtin_ia32_pmovmskb128(load<char, Count>(bytes).lanes));
+            return static_cast<unsigned>(
+                __builtin_ia32_pmovmskb128(load<char, Count>(bytes).lanes));
         } else {
             // Byte i keeps only bit i, and the multiplication adds up all bytes in the top one.
             constexpr auto own_bits = std::bit_cast<std::uint64_t>(

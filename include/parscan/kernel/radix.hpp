@@ -49,7 +49,9 @@ struct records {
     Keys keys;
     Values values;
 
-    [[nodiscard]] PARSCAN_INLINE auto& key(std::size_t index) const { return *detail::advanced(keys, index); }
+    [[nodiscard]] PARSCAN_INLINE auto& key(std::size_t index) const {
+        return *detail::advanced(keys, index);
+    }
     [[nodiscard]] PARSCAN_INLINE auto rank(std::size_t index) const { return rank_of(key(index)); }
 
     PARSCAN_INLINE void fetch_after(std::size_t index) const {
@@ -61,7 +63,8 @@ struct records {
     PARSCAN_INLINE void take(std::size_t place, const From& from, std::size_t index) const {
         key(place) = from.key(index);
         if constexpr (has_values) {
-            *detail::advanced(values, place) = std::ranges::iter_move(detail::advanced(from.values, index));
+            *detail::advanced(values, place) =
+                std::ranges::iter_move(detail::advanced(from.values, index));
         }
     }
 };
@@ -165,7 +168,8 @@ PARSCAN_NOINLINE void count_digits(Records data, chunk part, digit by, Count* co
 // Moves each record to `base` + the place of its bucket, which then advances. Unless the
 // buckets are in cache, each one's next line is fetched ahead: there are too many for the hardware.
 template <bool Cached, class From, class To, class Count>
-PARSCAN_NOINLINE void distribute(From from, chunk part, digit by, To to, std::size_t base, Count* places) {
+PARSCAN_NOINLINE void distribute(From from, chunk part, digit by, To to, std::size_t base,
+                                 Count* places) {
     for_digits(from, part, by, [=](std::size_t index, auto targets) {
         PARSCAN_UNROLL
         for (std::size_t& target : targets) target = places[target]++;
@@ -194,13 +198,16 @@ void insertion_sort(Records data, chunk part) {
         if (!(rank < data.rank(next - 1))) continue;
         const auto insert = [&](const auto& held) {
             std::size_t place = next;
-            for (; place > part.begin && rank < data.rank(place - 1); --place) data.take(place, data, place - 1);
+            for (; place > part.begin && rank < data.rank(place - 1); --place)
+                data.take(place, data, place - 1);
             data.take(place, held, 0);
         };
         auto key = data.key(next);
         if constexpr (Records::has_values) {
-            value_of<decltype(data.values)> value = std::ranges::iter_move(detail::advanced(data.values, next));
-            insert(records<decltype(&key), decltype(std::addressof(value))>{&key, std::addressof(value)});
+            value_of<decltype(data.values)> value =
+                std::ranges::iter_move(detail::advanced(data.values, next));
+            insert(records<decltype(&key), decltype(std::addressof(value))>{&key,
+                                                                            std::addressof(value)});
         } else {
             insert(records<decltype(&key), no_values>{&key, {}});
         }

@@ -50,7 +50,8 @@ private:
     template <std::size_t Which>
     [[nodiscard]] PARSCAN_INLINE auto array(piece stretch) const {
         const auto* const data = in_.template position<Which>() + stretch.begin;
-        return array_source<std::remove_cvref_t<decltype(*data)>>{data, stretch.ahead * sizeof *data};
+        return array_source<std::remove_cvref_t<decltype(*data)>>{data,
+                                                                  stretch.ahead * sizeof *data};
     }
 
     template <class Product, class Left, class Right>

@@ -72,7 +72,8 @@ private:
 
         template <std::size_t Half>
         PARSCAN_INLINE constexpr void at(std::size_t index) {
-            update_right<Half>(group[index], apply<Op>(left_total<Half>(group, index), group[index]));
+            update_right<Half>(group[index],
+                               apply<Op>(left_total<Half>(group, index), group[index]));
         }
     };
 

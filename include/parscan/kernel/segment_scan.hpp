@@ -31,9 +31,11 @@ struct segment_masks {
     marks::bit_array unbroken;  // no segment ends anywhere in the group
 
     PARSCAN_INLINE segment_masks(const marks& tails, chunk part) { // NOLINT(*-member-init): in part
-        for (std::size_t word = part.begin / marks::word_bits; word * marks::word_bits < part.end; ++word) {
+        for (std::size_t word = part.begin / marks::word_bits; word * marks::word_bits < part.end;
+             ++word) {
             const std::uint64_t cut = fill<0>(word, tails.words[word] << 1 & ~block_starts<Group>);
-            const std::uint64_t broken = (cut | tails.words[word]) >> (Group - 1) & block_starts<Group>;
+            const std::uint64_t broken =
+                (cut | tails.words[word]) >> (Group - 1) & block_starts<Group>;
             continued[word] = ~cut;
             unbroken[word] = ~((broken << Group) - broken);
         }
@@ -88,8 +90,9 @@ private:
         template <std::size_t Half>
         PARSCAN_INLINE void at(std::size_t index) {
             constexpr auto level = static_cast<std::size_t>(std::countr_zero(Half));
-            group[index] = select(bits_at<Lanes>(masks.joins[level], first + index * Lanes),
-                                  apply<Op>(left_total<Half>(group, index), group[index]), group[index]);
+            group[index] =
+                select(bits_at<Lanes>(masks.joins[level], first + index * Lanes),
+                       apply<Op>(left_total<Half>(group, index), group[index]), group[index]);
         }
     };
 
@@ -108,8 +111,8 @@ private:
             auto group = read_group<T, Lanes, Registers>(in, left.begin);
             network<T, Lanes, Registers> joins{group, masks, left.begin};
             for_sklansky_joins<Lanes, Registers>(joins);
-            const auto open = spread_last(
-                select(bits_at<Lanes>(tails.words, left.begin + size - Lanes), neutral, group.back()));
+            const auto open = spread_last(select(
+                bits_at<Lanes>(tails.words, left.begin + size - Lanes), neutral, group.back()));
 
             PARSCAN_UNROLL
             for (std::size_t index = 0; index < Registers; ++index) {

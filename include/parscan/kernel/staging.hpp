@@ -19,7 +19,8 @@ struct scratch {
 
     constexpr scratch() {} // NOLINT(*-member-init, *-use-equals-default): must not be zeroed
 
-    alignas(Needed ? tuning::cache_line : alignof(T)) T values[Needed ? size : 1]; // NOLINT(*-c-arrays)
+    alignas(Needed ? tuning::cache_line
+                   : alignof(T)) T values[Needed ? size : 1]; // NOLINT(*-c-arrays)
 };
 
 // Calls `step(index)` for each index below `count`. GCC vectorises at -O2 only if it knows the
@@ -36,19 +37,22 @@ PARSCAN_INLINE void repeat(std::size_t count, Step step) {
 
 template <class T, class Step>
 PARSCAN_NOINLINE void visit_baseline(T* __restrict buffer, std::size_t count, Step step) {
-    repeat(count, [&](std::size_t index) { step(buffer[index]); });
+    repeat(count,
+           [buffer, own = std::move(step)](std::size_t index) mutable { own(buffer[index]); });
 }
 
 #if defined(PARSCAN_X86_VECTORS)
 template <class T, class Step>
 PARSCAN_AVX2 PARSCAN_NOINLINE void visit_avx2(T* __restrict buffer, std::size_t count, Step step) {
-    repeat(count, [&](std::size_t index) { step(buffer[index]); });
+    repeat(count,
+           [buffer, own = std::move(step)](std::size_t index) mutable { own(buffer[index]); });
 }
 #endif
 
 // Calls `step` on each place of a buffer that user code cannot see, in order. User code is
 // inlined here, so there is no AVX-512 form: that would let the compiler fuse its multiplications
-// and additions, and its results would depend on the processor.
+// and additions, and its results would depend on the processor. The step is moved to a local, which
+// the compiler can keep in registers.
 template <class T, class Step>
 void visit_buffer(T* buffer, std::size_t count, Step step) {
 #if defined(PARSCAN_X86_VECTORS)

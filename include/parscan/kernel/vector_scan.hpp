@@ -29,7 +29,8 @@ struct no_output {};
 template <builtin Op, class T, std::size_t Bytes>
 constexpr bool scalars_scan_faster() {
     if (!exact<Op, T>) return false;
-    constexpr bool simple = Op != builtin::multiplies && Op != builtin::minimum && Op != builtin::maximum;
+    constexpr bool simple =
+        Op != builtin::multiplies && Op != builtin::minimum && Op != builtin::maximum;
 #if defined(PARSCAN_X86_VECTORS)
     if (Bytes == 16 && std::integral<T> && sizeof(T) == 4) return !simple;
 #endif
@@ -43,7 +44,8 @@ struct scan_kernel {
     template <std::size_t Bytes, class Source, class Out, class T, class Carry>
     PARSCAN_INLINE static constexpr T run(Source in, std::size_t count, Out out, T running,
                                           Carry carry) {
-        constexpr std::size_t lanes = scalars_scan_faster<Op, T, Bytes>() ? 1 : lanes_for<Op, T, Bytes>;
+        constexpr std::size_t lanes =
+            scalars_scan_faster<Op, T, Bytes>() ? 1 : lanes_for<Op, T, Bytes>;
         chunk left{0, count};
         if constexpr (!exact<Op, T>) {
             constexpr std::size_t group = std::bit_floor(tuning::group_bytes / sizeof(T));
@@ -117,8 +119,8 @@ PARSCAN_INLINE constexpr T scan_tile(const Element* in, std::size_t count, T* ou
                                      const maybe<T>& carry) {
     const array_source<Element> source{in};
     if (exact<Op, T> || !carry) {
-        return scan_piece<Op, Mode, T>(source, count, array_sink<T>{out}, carry ? *carry : identity<Op, T>(),
-                                       nullptr);
+        return scan_piece<Op, Mode, T>(source, count, array_sink<T>{out},
+                                       carry ? *carry : identity<Op, T>(), nullptr);
     }
     const T left = *carry;
     return arithmetic_operator<Op, T>{}(

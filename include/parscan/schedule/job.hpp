@@ -17,6 +17,7 @@ struct workload {
     std::size_t grain;      // elements in a chunk, unless the policy or the schedule knows better
     std::size_t per_worker; // the fewest elements that pay for a worker
     bool quick_summary = false; // summarising takes much less time than sweeping
+    bool predictable = false;   // it runs no user code, and one thread gives the same values
 };
 
 // Jobs are cheap to copy, and each worker uses a copy of its own.

@@ -7,6 +7,7 @@
 #include <parscan/support/cache.hpp>
 #include <parscan/support/chunk.hpp>
 #include <parscan/support/compiler.hpp>
+#include <parscan/support/tuning.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -45,6 +46,18 @@ plan make_plan(const Policy& policy, const workload& load) {
         smaller(divide_up(load.size, grain), fixed ? load.size : load.size / load.per_worker);
     const std::size_t allowed = smaller(policy.thread_limit(), policy.where().concurrency());
     return {load.size, grain, larger(smaller(useful, allowed), 1)};
+}
+
+// Whether `par` would be done alone before sleeping workers had woken.
+template <execution_policy Policy>
+bool better_alone(const Policy& policy, const workload& load) {
+    if constexpr (names_one_of<Policy, tag::par> && sleeping_backend<decltype(policy.where())>) {
+        return load.predictable && policy.fixed_grain() == 0 &&
+               load.size / load.per_worker < tuning::brief_shares &&
+               !policy.where().takes_brief_work();
+    } else {
+        return false;
+    }
 }
 
 // Chooses the chunks of a single pass, in multiples of `unit`. Data that fits in the shared cache

@@ -29,7 +29,8 @@ carry_of<Job> run_single_pass(Backend where, plan parts, Job work, carry_of<Job>
         size_for_single_pass(parts, load, load.grain, false);
         totals_of<Job> totals(divide_up(load.size, load.grain));
         whole_grains<Job> grains(std::move(work), totals);
-        single_pass_scan<whole_grains<Job>> pass(parts, grains, typename whole_grains<Job>::summary{std::move(seed), {}});
+        single_pass_scan<whole_grains<Job>> pass(
+            parts, grains, typename whole_grains<Job>::summary{std::move(seed), {}});
         return grains.fold(*pass.run(where));
     } else {
         const std::size_t unit = divide_up(4 * tuning::cache_line, load.weight);
@@ -40,6 +41,7 @@ carry_of<Job> run_single_pass(Backend where, plan parts, Job work, carry_of<Job>
 
 template <execution_policy Policy, scan_job Job>
 PARSCAN_NOINLINE carry_of<Job> parallel_scan(const Policy& policy, Job work, carry_of<Job> seed) {
+    if (better_alone(policy, work.load())) return serial_scan(work, std::move(seed));
     const plan parts = make_plan(policy, work.load());
     const bool fixed = policy.fixed_grain() != 0;
     if constexpr (names_one_of<Policy, tag::par, tag::single_pass>) {
@@ -56,6 +58,7 @@ PARSCAN_NOINLINE carry_of<Job> parallel_scan(const Policy& policy, Job work, car
 
 template <execution_policy Policy, reduce_job Job>
 PARSCAN_NOINLINE carry_of<Job> parallel_reduce(const Policy& policy, Job work, carry_of<Job> seed) {
+    if (better_alone(policy, work.load())) return serial_reduce(work, std::move(seed));
     const plan parts = make_plan(policy, work.load());
     if constexpr (names_one_of<Policy, tag::par, tag::single_pass, tag::three_phase>) {
         return run_three_phases<false>(policy.where(), parts, left_fold{}, work, seed);

@@ -85,8 +85,9 @@ private:
 // Calls `work` at least once, and at most once for each of so many workers.
 template <backend Backend, std::invocable Work>
 void run_on_workers(Backend where, std::size_t workers, const Work& work) {
-    team().run(where, workers, 1, [&](std::size_t /*phase*/, std::size_t /*worker*/) { work(); },
-               [](std::size_t /*phase*/) {});
+    team().run(
+        where, workers, 1, [&](std::size_t /*phase*/, std::size_t /*worker*/) { work(); },
+        [](std::size_t /*phase*/) {});
 }
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

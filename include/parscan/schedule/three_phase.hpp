@@ -16,7 +16,6 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 template <reduce_job Job>
 using totals_of = std::vector<carry_of<Job>>;
 
-
 // The plainest aggregate: one thread scans the totals from left to right.
 struct left_fold {
     template <reduce_job Job>
@@ -57,6 +56,5 @@ carry_of<Job> run_three_phases(Backend where, const plan& parts, Aggregate aggre
     phases.run(where, parts.workers, original);
     return std::move(totals.back());
 }
-
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

@@ -83,6 +83,23 @@ struct process_affinity {
 };
 #endif
 
+// A bit for each CPU that the process may run on, modulo 1024; all bits where that is not known.
+using cpu_mask = std::array<std::uint64_t, 16>;
+
+inline cpu_mask process_cpu_mask() {
+    cpu_mask mask{};
+#if defined(__linux__)
+    const process_affinity affinity;
+    for (std::size_t cpu = 0; affinity.known && cpu < 8 * sizeof affinity.sets; ++cpu) {
+        if (CPU_ISSET_S(cpu, sizeof affinity.sets, affinity.sets.data())) {
+            mask[cpu / 64 % mask.size()] |= std::uint64_t{1} << cpu % 64;
+        }
+    }
+#endif
+    if (mask == cpu_mask{}) mask.fill(UINT64_MAX);
+    return mask;
+}
+
 inline std::size_t usable_cpus() {
     std::size_t cpus = larger(std::thread::hardware_concurrency(), 1);
 #if defined(__linux__)

@@ -7,7 +7,8 @@ namespace parscan::detail::tuning {
 inline constexpr std::size_t kib = 1024;
 inline constexpr std::size_t cache_line = 64;
 
-// The first ones fix how floating-point values are grouped: changing one changes the bits of results.
+// The first ones fix how floating-point values are grouped: changing one changes the bits of
+// results.
 
 // Fewer elements than this go through a plain loop, which beats the cost of choosing a kernel.
 inline constexpr std::size_t plain_loop_limit = 32;
@@ -49,6 +50,9 @@ inline constexpr std::size_t staged_bytes_per_worker = 64 * kib;
 inline constexpr std::size_t user_code_bytes_per_worker = 128 * kib;
 inline constexpr std::size_t sort_keys_per_worker = 48 * kib;
 inline constexpr std::size_t user_calls_per_worker = 16 * kib;
+
+// Less than so many times that does not pay for waking workers either.
+inline constexpr std::size_t brief_shares = 16;
 
 // Grouping may not depend on timing, so the cost of a user's operator is guessed from its type.
 // One that owns memory counts as this many bytes an element.
