@@ -8,6 +8,11 @@ function(report_skipped what package)
     file(APPEND ${skipped_file} "Skipped ${what}: ${package} is not installed.\n")
 endfunction()
 
+# Each label has a target that builds just its tests, for builds in which all would take too long.
+add_custom_target(core_tests)    # a little of everything
+add_custom_target(bounds_tests)  # what AddressSanitizer has most to find in
+add_custom_target(threads_tests) # the same for ThreadSanitizer
+
 FetchContent_Declare(Catch2 GIT_REPOSITORY https://github.com/catchorg/Catch2.git GIT_TAG v3.7.1
     GIT_SHALLOW ON SYSTEM FIND_PACKAGE_ARGS CONFIG)
 FetchContent_MakeAvailable(Catch2)
@@ -30,12 +35,9 @@ else()
     report_skipped("the tests of the oneTBB backend" libtbb-dev)
 endif()
 
-# The tests labelled `core`, for toolchains on which the whole suite would take too long.
-add_custom_target(core_tests)
-
 # Builds NAME_test.cpp. With LONG, its cases tagged [long] run as a test of their own.
 function(add_suite name)
-    cmake_parse_arguments(PARSE_ARGV 1 suite "CORE;LONG" "" SOURCES)
+    cmake_parse_arguments(PARSE_ARGV 1 suite LONG LABEL SOURCES)
     add_executable(${name}_test ${name}_test.cpp ${suite_SOURCES})
     target_link_libraries(${name}_test PRIVATE test_support)
     add_test(NAME ${name} COMMAND ${name}_test "~[long]")
@@ -44,26 +46,27 @@ function(add_suite name)
         add_test(NAME ${name}.long COMMAND ${name}_test "[long]")
         set_tests_properties(${name}.long PROPERTIES TIMEOUT 600 LABELS long)
     endif()
-    if(suite_CORE)
-        set_tests_properties(${name} PROPERTIES LABELS core)
-        add_dependencies(core_tests ${name}_test)
+    if(suite_LABEL)
+        set_tests_properties(${name} PROPERTIES LABELS ${suite_LABEL})
+        add_dependencies(${suite_LABEL}_tests ${name}_test)
     endif()
 endfunction()
 
-add_suite(contract CORE LONG)
-add_suite(compaction LONG)
-add_suite(concurrency)
-add_suite(faults LONG SOURCES support/heap.cpp)
+add_suite(contract LONG)
+add_suite(core LABEL core)
+add_suite(compaction LONG LABEL bounds)
+add_suite(concurrency LABEL threads)
+add_suite(faults LONG LABEL threads SOURCES support/heap.cpp)
 add_suite(floating LONG)
 add_suite(iterators LONG)
 add_suite(kernels_signed)
 add_suite(kernels_unsigned)
 add_suite(networks)
 add_suite(policies)
-add_suite(radix_sort LONG)
-add_suite(ranges)
-add_suite(recurrence)
-add_suite(segments)
+add_suite(radix_sort LONG LABEL bounds)
+add_suite(ranges LABEL bounds)
+add_suite(recurrence LABEL bounds)
+add_suite(segments LABEL bounds)
 add_suite(types)
 
 if(TARGET parscan::mpi AND MPIEXEC_EXECUTABLE)
@@ -87,3 +90,4 @@ endif()
 
 add_subdirectory(misuse)
 add_subdirectory(process)
+add_subdirectory(samples)

@@ -22,6 +22,17 @@ want() {
     present "${@:2}" || missing+=("$1")
 }
 
+want_mpi() {
+    want mpich mpiexec
+    want libmpich-dev mpicxx
+}
+
+want_opencl() {
+    want ocl-icd-opencl-dev "<CL/opencl.hpp>"
+    want opencl-clhpp-headers "<CL/opencl.hpp>"
+    compgen -G "/etc/OpenCL/vendors/*.icd" >/dev/null || missing+=(pocl-opencl-icd)
+}
+
 # Fails if some package is still missing afterwards.
 install_missing() {
     ((${#missing[@]})) || return 0

@@ -69,9 +69,12 @@ add_program(fork fork.cpp)
 add_run(fork COMMAND fork)
 
 find_program(QEMU_X86 qemu-x86_64)
-if(QEMU_X86 AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    return()
+elseif(QEMU_X86)
     set(without_avx ${QEMU_X86} -cpu qemu64)
     add_run(checksum_without_avx COMMAND ${without_avx} $<TARGET_FILE:checksum>)
+    add_run(core_without_avx COMMAND ${without_avx} $<TARGET_FILE:core_test>)
 
     add_library(wide OBJECT wide_flags.cpp)
     add_library(narrow OBJECT settings.cpp)

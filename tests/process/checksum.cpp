@@ -9,11 +9,12 @@
 #include <functional>
 #include <iostream>
 #include <random>
+#include <span>
 #include <vector>
 
 namespace {
 
-constexpr std::uint64_t recorded = 0x5af0c56fc56a18ff;
+constexpr std::uint64_t recorded = 0x3c7c48c31b6fd60;
 
 class checksum {
 public:
@@ -52,6 +53,14 @@ void add_results(checksum& sum, std::size_t size) {
     sum.add(out);
     sum.add(parscan::reduce(how, in.begin(), in.end()));
     sum.add(parscan::transform_reduce(how, in.begin(), in.end(), factors.begin(), T(0)));
+
+    std::vector<int> keys(size);
+    int key = 0;
+    for (int& one : keys) one = key += random() % 50 == 0 ? 1 : 0;
+    parscan::inclusive_scan_by_key(how, keys.begin(), keys.end(), in.begin(), out.begin());
+    sum.add(out);
+    parscan::inclusive_scan_axis(how, std::span(in).first(size / 3 * 3), out, {size / 3, 3}, 0);
+    sum.add(out);
 }
 
 } // namespace
