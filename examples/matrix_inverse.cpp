@@ -51,7 +51,7 @@ matrix multiply(const matrix& a, const matrix& b) {
 }
 
 // The inverse of {A 0; C D} is {A' 0; -D' C A' D'}.
-matrix invert_lower(const matrix& m) { // NOLINT(misc-no-recursion)
+matrix invert_lower(const matrix& m) {
     const std::size_t n = m.size();
     const std::size_t half = n / 2;
     if (n == 1) return {{reciprocal(m[0][0])}};

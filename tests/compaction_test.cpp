@@ -119,7 +119,9 @@ TEST_CASE("compaction takes streams, inserters, move-only elements and its own i
     parscan::copy_if(std::istream_iterator<int>(text), {}, std::back_inserter(odds), odd);
     std::vector<int> distinct;
     parscan::unique_copy(parscan::par, odds.begin(), odds.end(), std::back_inserter(distinct));
-    REQUIRE(distinct == std::vector{1, 3, 5});
+    std::istringstream more("7 7 8");
+    parscan::unique_copy(std::istream_iterator<int>(more), {}, std::back_inserter(distinct));
+    REQUIRE(distinct == std::vector{1, 3, 5, 7, 8});
 
     std::vector<std::unique_ptr<int>> boxes(200);
     boxes[150] = std::make_unique<int>(7);

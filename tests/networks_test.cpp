@@ -76,8 +76,8 @@ TEST_CASE("ladner_fischer does blelloch's joins in one round fewer", "[networks]
 
 TEST_CASE("with one chunk a worker, blelloch does about 2n calls", "[networks]") {
     const cost got = measure({algorithm::blelloch, engine::pool, 8, 1000}, 8000);
-    REQUIRE(got.calls > 2 * 8000 - 20);
-    REQUIRE(got.calls < 2 * 8000);
+    REQUIRE(got.calls > 2 * 8000UL - 20);
+    REQUIRE(got.calls < 2 * 8000UL);
 }
 
 TEST_CASE("a network runs at the default grain too, on any number of workers", "[networks]") {

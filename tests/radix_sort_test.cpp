@@ -33,8 +33,7 @@ bool comes_before(Key a, Key b) {
 template <class Key>
 std::vector<Key> random_keys(std::mt19937_64& random, std::size_t size) {
     const std::uint64_t kind = random() % 8;
-    const std::uint64_t varying =
-        kind < 3 ? ~std::uint64_t{0} : (random() & random()) >> random() % 64;
+    const std::uint64_t varying = kind < 3 ? ~std::uint64_t{0} : random() / 3 >> random() % 64;
     const std::uint64_t constant = random();
     std::vector<Key> keys(size);
     for (Key& key : keys) {

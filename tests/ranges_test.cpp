@@ -179,3 +179,10 @@ TEST_CASE("counts_to_offsets works in place, up to the very limit", "[offsets]")
     REQUIRE(parscan::counts_to_offsets(std::vector<bool>(100, true), offsets) == 100);
     REQUIRE(parscan::counts_to_offsets(std::list{2, 3}, offsets) == 5);
 }
+
+TEST_CASE("counts may sit one place into the offsets", "[offsets]") {
+    std::vector<int> data(200'001, 2);
+    REQUIRE(parscan::counts_to_offsets(parscan::par.grain(100), std::span(data).subspan(1), data) ==
+            400'000);
+    require_same(data, plain_prefixes<std::plus<>>(std::vector<int>(200'000, 2), 0));
+}

@@ -130,3 +130,12 @@ TEST_CASE("a recurrence takes one coefficient, mixed types and any indexed range
     require_error_naming<std::length_error>("out",
                                             [&] { parscan::linear_recurrence(0.5, b, out, 0); });
 }
+
+TEST_CASE("every output is written, even where regrouping overflows", "[recurrence]") {
+    const std::vector<double> b{0, 1e308, 1e308, -1e308, 0, 0, 0, 0};
+    for (const setup& way : all_setups({1})) {
+        std::vector<double> out(b.size(), 42);
+        way([&](auto how) { parscan::linear_recurrence(how, 1.0, b, out, 0.0); });
+        REQUIRE(std::ranges::count(out, 42) == 0);
+    }
+}

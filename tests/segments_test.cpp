@@ -325,6 +325,9 @@ TEST_CASE("a bad shape or axis is refused", "[segments]") {
         parscan::inclusive_scan_axis(values, std::span(values).first(5), {2, 3}, 0);
     });
     REQUIRE(values == std::vector<float>(6, 1));
+    int rows = 2; // a constant would not narrow
+    parscan::inclusive_scan_axis(values, values, {rows, values.size() / 2}, '\0');
+    REQUIRE(values == std::vector<float>{1, 1, 1, 2, 2, 2});
     values.clear();
     scan({3, 0}, 0);
 }

@@ -203,8 +203,9 @@ TEST_CASE("an operator may take its operands in any way", "[types]") {
         auto owning = [glue = std::make_unique<string>()](const string& a, const string& b) {
             return a + *glue + b;
         };
-        REQUIRE(parscan::reduce(how, in.begin(), in.end(), string(), std::move(owning)) ==
-                "abcdef");
+        const string total =
+            parscan::reduce(how, in.begin(), in.end(), string(), std::move(owning));
+        REQUIRE(total == "abcdef");
     });
 }
 

@@ -35,10 +35,8 @@ std::vector<T> random_numbers(std::size_t size, int least = -1, int most = 1) {
     std::mt19937 random(static_cast<unsigned>(size));
     std::vector<T> values(size);
     for (T& value : values) {
-        value = static_cast<T>(
-            least +
-            static_cast<int>(
-                std::uint64_t{random()} * static_cast<std::uint64_t>(most - least + 1) >> 32));
+        const int number = std::uniform_int_distribution(least, most)(random);
+        value = static_cast<T>(number);
     }
     return values;
 }

@@ -75,7 +75,7 @@ bool table::print(std::ostream& out) const {
     std::vector<row> rows = rows_;
     for (auto first = rows.begin(); first != rows.end();) {
         const auto in_group = [group = first->group](const row& one) { return one.group == group; };
-        const auto last = std::stable_partition(first, rows.end(), in_group);
+        const auto last = std::ranges::stable_partition(first, rows.end(), in_group).begin();
         out << "\n### " << first->group << "\n\n"
             << line(std::vector<std::string>{"work", "elements", "ours", "ns", "x plain", "x peer",
                                              "fastest peer", "x limit", "goal x peer"})

@@ -3,6 +3,7 @@
 #include <parscan/parscan.hpp>
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,12 @@ int main() {
     parscan::transform_reduce(first, last, 0, std::plus<>{}, &std::string::size);
 #elif MISUSE == 10
     parscan::reduce(parscan::par.on(parscan::thread_pool(2)), first, last);
+#elif MISUSE == 11
+    std::vector<std::unique_ptr<int>> boxes(2);
+    parscan::inclusive_scan(boxes.begin(), boxes.end(), boxes.begin(),
+                            [](const auto&, const auto&) { return std::unique_ptr<int>(); });
+#elif MISUSE == 12
+    parscan::copy_if(first, last, first, &std::string::empty);
 #else
     return parscan::reduce(first, last) - 6;
 #endif

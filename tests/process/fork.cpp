@@ -13,7 +13,6 @@ namespace {
 
 parscan::thread_pool own_pool(3);
 
-// NOLINTNEXTLINE(misc-no-recursion)
 bool child_scans(int generations) {
     const pid_t child = fork();
     if (child == 0) {

@@ -14,8 +14,7 @@ static bool scan_ones(const Policy& how) {
     for (std::size_t index = 0; index < size; ++index) values[index] = 1;
     const bool total_right = parscan::reduce(how, values, values + size) == T{size};
     parscan::inclusive_scan(how, values, values + size, values);
-    const bool right =
-        total_right && values[size / 2] == T{size / 2 + 1} && values[size - 1] == T{size};
+    const bool right = total_right && values[150'000] == T{150'001} && values[size - 1] == T{size};
     ::operator delete(values);
     return right;
 }

@@ -38,16 +38,13 @@ template <class Policy, class Input, class Last, class Value, class Op>
 PARSCAN_INLINE constexpr Value route_reduce(const Policy& policy, Input in, const Last& last, Op op,
                                             Value init) {
     using element = typename Input::value;
-    constexpr bool vectors = has_kernel<Op, Value, element>;
-    if constexpr (divisible<Input, Last>) {
-        if constexpr (vectors || regroupable<Op, Value, Input>) {
-            const std::size_t size = detail::length(in.position(), last);
-            if (!wants_chunks<Value, element, Op>(policy, size)) {
-                return detail::fold(std::move(in), last, std::move(init), op);
-            }
-            if (!std::is_constant_evaluated()) {
-                return detail::reduce_in_chunks(policy, in.unwrapped(), size, op, std::move(init));
-            }
+    if constexpr (divisible<Input, Last> && uses_chunks<Policy, Op, Value, Input>) {
+        const std::size_t size = detail::length(in.position(), last);
+        if (!wants_chunks<Value, element, Op>(policy, size)) [[likely]] {
+            return detail::fold(std::move(in), last, std::move(init), op);
+        }
+        if (!std::is_constant_evaluated()) {
+            return detail::reduce_in_chunks(policy, in.unwrapped(), size, op, std::move(init));
         }
     }
     if constexpr (rounding_kernel<Op, Value, element>) {

@@ -24,12 +24,12 @@
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
-template <class Op, class Value, class Input, class Out>
+// A chunk's elements are read twice, unless its local scan can wait in the output.
+template <class Policy, class Op, class Value, class Input, class Out>
 concept scans_in_chunks =
-    splittable_output<Out> &&
-    ((has_kernel<Op, Value, typename Input::value> && Input::readable_twice) ||
-     (!has_kernel<Op, Value, typename Input::value> && regroupable<Op, Value, Input> &&
-      writable<Out, Value&> && (Input::readable_twice || keeps_values<Out, Value>)));
+    uses_chunks<Policy, Op, Value, Input> && splittable_output<Out> && writable<Out, Value&> &&
+    (Input::readable_twice ||
+     (keeps_values<Out, Value> && !has_kernel<Op, Value, typename Input::value>));
 
 template <mode Mode, class Policy, class Input, class Out, class Value, class Op>
 PARSCAN_NOINLINE maybe<Value> scan_in_chunks(const Policy& policy, Input in, std::size_t size,
@@ -76,15 +76,15 @@ PARSCAN_NOINLINE constexpr maybe<Value> scan_at_length(const Policy& policy, Inp
                                                 std::move(seed));
         }
     }
-    const auto last = in.stop_at(size);
-    return detail::scan_in_order<Mode>(std::move(in), last, out, op, std::move(seed)).total;
+    return detail::scan_in_order<Mode>(in.from(0), in.stop_at(size), out, op, std::move(seed))
+        .total;
 }
 
 // All that is inlined into the caller: the plain loop, and one call for anything longer.
 template <mode Mode, class Policy, class Input, class Last, class Out, class Value, class Op>
 PARSCAN_INLINE constexpr scan_end<Out, Value>
 route_scan(const Policy& policy, Input in, const Last& last, Out out, Op op, maybe<Value> seed) {
-    if constexpr (divisible<Input, Last> && scans_in_chunks<Op, Value, Input, Out>) {
+    if constexpr (divisible<Input, Last> && scans_in_chunks<Policy, Op, Value, Input, Out>) {
         const std::size_t size = detail::length(in.position(), last);
         if (!wants_chunks<Value, typename Input::value, Op>(policy, size)) [[likely]] {
             return detail::scan_loop<Mode>(std::move(in), last, out, std::move(seed), op);

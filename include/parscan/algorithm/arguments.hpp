@@ -69,7 +69,11 @@ consteval bool check_operator() {
         static_assert(swapped, "parscan: the operator cannot join the running value with an "
                                "element to make a new running value");
     }
-    return sound;
+    constexpr bool starts =
+        !std::same_as<Init, no_init> || std::constructible_from<typename Input::value, reference>;
+    static_assert(!sound || starts,
+                  "parscan: without init, the first element must be one that can be copied");
+    return sound && starts;
 }
 
 template <class Init, std::same_as<misused_input> Input, class Op>

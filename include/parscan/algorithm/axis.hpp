@@ -26,30 +26,42 @@
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
+#include <ranges>
 #include <utility>
 
 namespace parscan {
+
+// Lets a shape be written in braces from integers of any types.
+struct extent {
+    template <std::integral Integer>
+    constexpr extent(Integer count) : size(static_cast<long long>(count)) {} // NOLINT(*-explicit-*)
+
+    long long size;
+};
+
+template <class Range>
+concept shape_range = std::ranges::input_range<Range> &&
+                      std::convertible_to<std::ranges::range_value_t<Range>, extent>;
+
 namespace detail::inline PARSCAN_TARGET {
 
 // The array as matrices whose columns are the lines along `axis`.
-template <class Shape, class Axis>
-matrices checked_matrices(Shape& shape, Axis axis, std::size_t elements) {
+template <class Shape>
+matrices checked_matrices(Shape& shape, long long axis, std::size_t elements) {
     matrices view{1, 1, 1};
-    std::size_t rank = 0;
+    long long rank = 0;
     std::size_t product = 1; // saturates
-    for (const auto extent : shape) {
-        if (std::cmp_less(+extent, 0))
-            fail<std::invalid_argument>("parscan: shape has a negative extent");
-        const auto size = static_cast<std::size_t>(extent);
+    for (const extent one : shape) {
+        if (one.size < 0) fail<std::invalid_argument>("parscan: shape has a negative extent");
+        const auto size = static_cast<std::size_t>(one.size);
         product = size != 0 && product > SIZE_MAX / size ? SIZE_MAX : product * size;
-        (std::cmp_less(rank, axis)    ? view.count
-         : std::cmp_equal(rank, axis) ? view.rows
-                                      : view.columns) *= size;
+        if (rank < axis) view.count *= size;
+        if (rank == axis) view.rows = size;
+        if (rank > axis) view.columns *= size;
         ++rank;
     }
-    if (std::cmp_less(axis, 0) || std::cmp_greater_equal(axis, rank)) {
+    if (axis < 0 || axis >= rank)
         fail<std::invalid_argument>("parscan: axis is not one of shape's");
-    }
     if (product != elements)
         fail<std::invalid_argument>("parscan: shape does not match the size of in");
     return view;
@@ -109,12 +121,13 @@ inline namespace PARSCAN_TARGET {
 // does. `out` may be `in`. A shape that does not match `in`, or an axis that is not in the shape,
 // is a std::invalid_argument, and an `out` that is too short a std::length_error.
 template <execution_policy Policy, indexed_range In, indexed_range Out,
-          integer_range Shape = std::initializer_list<std::size_t>, std::integral Axis,
+          shape_range Shape = std::initializer_list<extent>, std::integral Axis,
           function_object Op = std::plus<>>
 void inclusive_scan_axis(const Policy& policy, In&& in, Out&& out, Shape&& shape, Axis axis,
                          Op op = {}) {
     const std::size_t size = detail::size_of(in);
-    const detail::matrices view = detail::checked_matrices(shape, axis, size);
+    const detail::matrices view =
+        detail::checked_matrices(shape, static_cast<long long>(axis), size);
     detail::require_size(out, size, "parscan: out is shorter than in");
     if (size == 0) return;
 
@@ -135,9 +148,8 @@ void inclusive_scan_axis(const Policy& policy, In&& in, Out&& out, Shape&& shape
     }
 }
 
-template <indexed_range In, indexed_range Out,
-          integer_range Shape = std::initializer_list<std::size_t>, std::integral Axis,
-          function_object Op = std::plus<>>
+template <indexed_range In, indexed_range Out, shape_range Shape = std::initializer_list<extent>,
+          std::integral Axis, function_object Op = std::plus<>>
 void inclusive_scan_axis(In&& in, Out&& out, Shape&& shape, Axis axis, Op op = {}) {
     parscan::inclusive_scan_axis(seq, in, out, shape, axis, std::move(op));
 }

@@ -14,6 +14,7 @@
 #include <parscan/policy.hpp>
 #include <parscan/support/compiler.hpp>
 
+#include <concepts>
 #include <cstddef>
 #include <functional>
 #include <iterator>
@@ -59,7 +60,8 @@ Out scan_by_key(const Policy& policy, Keys first, Keys last, In values, Out out,
     if (keys.size == 0) return out;
     indexable<In> from(std::move(values));
     indexable<Out> to(std::move(out));
-    constexpr bool splittable = random_access<Keys> && random_access<In> && splittable_output<Out>;
+    constexpr bool splittable = random_access<Keys> && random_access<In> &&
+                                splittable_output<Out> && std::copy_constructible<Same>;
     detail::scan_segments<Mode, splittable>(policy, keys.runs(same), keys.size, from.begin(),
                                             to.begin(), op, std::move(init), keys.begin());
     return to.at(keys.size);
@@ -104,7 +106,7 @@ std::pair<KeysOut, Out> reduce_by_key(const Policy& policy, Keys first, Keys las
     if constexpr (detail::check_segmented<detail::no_init, source, Op, target>()) {
         constexpr bool splittable = detail::random_access<Keys> && detail::random_access<In> &&
                                     detail::splittable_output<KeysOut> &&
-                                    detail::splittable_output<Out>;
+                                    detail::splittable_output<Out> && std::copy_constructible<Same>;
         if (keys.size != 0) {
             using results =
                 detail::key_totals<decltype(heads.begin()), decltype(keys_to.begin()), target>;

@@ -5,13 +5,13 @@
 
 #include <parscan/algorithm/arguments.hpp>
 #include <parscan/job/compaction.hpp>
+#include <parscan/kernel/function.hpp>
 #include <parscan/kernel/iterators.hpp>
 #include <parscan/policy.hpp>
 #include <parscan/schedule/run.hpp>
 #include <parscan/support/compiler.hpp>
 #include <parscan/support/tuning.hpp>
 
-#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <functional>
@@ -31,7 +31,7 @@ template <class In, class Out>
 bool starts_within(const In& first, std::size_t size, const Out& out) {
     if constexpr (contiguous<In> && contiguous<Out>) {
         const void* const place = std::to_address(out);
-        const std::less<const void*> before;
+        const std::less<> before;
         return !before(place, std::to_address(first)) &&
                before(place, std::to_address(first) + size);
     } else {
@@ -84,7 +84,8 @@ void compact(const Policy& policy, In first, const In& last, Mask mask, Kept& ke
     constexpr bool callable = std::invocable<Predicate&, reference_of<judged_type>>;
     static_assert(callable, "parscan: the predicate cannot be called with the input's elements");
     if constexpr (callable && check_copy<Kept, In>() && check_copy<Rejected, In>()) {
-        if constexpr (compactable<In, Kept, Rejected> && random_access<judged_type>) {
+        if constexpr (compactable<In, Kept, Rejected> &&
+                      decltype(detail::transformed(predicate, judged))::splittable) {
             if (detail::compact_in_chunks<true>(detail::native(policy),
                                                 detail::transformed(predicate, judged), first, last,
                                                 kept, rejected)) {
@@ -92,7 +93,7 @@ void compact(const Policy& policy, In first, const In& last, Mask mask, Kept& ke
             }
         }
         for (; first != last; ++first) {
-            if (std::invoke(predicate, *judged)) {
+            if (detail::call_as<bool>(predicate, *judged)) {
                 detail::write(kept, *first);
                 ++kept;
             } else if constexpr (!std::same_as<Rejected, discard>) {
@@ -102,6 +103,25 @@ void compact(const Policy& policy, In first, const In& last, Mask mask, Kept& ke
             if constexpr (masked) ++mask;
         }
     }
+}
+
+// A run's first element is written once the run is over, as writing may move from it.
+template <class In, class Out, class Same>
+Out copy_first_of_runs(In first, const In& last, Out out, Same& same) {
+    for (; first != last; ++out) {
+        if constexpr (multipass_iterator<In>) {
+            In head = first;
+            while (++first != last && detail::call_as<bool>(same, *head, *first)) {
+            }
+            detail::write(out, *head);
+        } else {
+            value_of<In> head = *first;
+            while (++first != last && detail::call_as<bool>(same, head, *first)) {
+            }
+            detail::write(out, std::move(head));
+        }
+    }
+    return out;
 }
 
 } // namespace detail::inline PARSCAN_TARGET
@@ -139,7 +159,7 @@ Out unique_copy(const Policy& policy, In first, In last, Out out, Same same = {}
     // Moving one element out would spoil its comparison with the next.
     if constexpr (detail::compactable<In, Out> &&
                   decltype(detail::elements(first))::readable_twice &&
-                  detail::check_copy<Out, In>()) {
+                  std::copy_constructible<Same> && detail::check_copy<Out, In>()) {
         if (first == last) return out;
         const In second = detail::advanced(first, 1);
         Out rest = detail::advanced(out, 1);
@@ -152,7 +172,7 @@ Out unique_copy(const Policy& policy, In first, In last, Out out, Same same = {}
             return rest;
         }
     }
-    return std::unique_copy(std::move(first), std::move(last), std::move(out), std::ref(same));
+    return detail::copy_first_of_runs(std::move(first), last, std::move(out), same);
 }
 
 // Without a policy, each runs under `seq`.

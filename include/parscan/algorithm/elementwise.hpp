@@ -19,6 +19,7 @@
 #include <iterator>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 namespace parscan {
 
@@ -95,14 +96,16 @@ void for_each(const Policy& policy, In first, In last, Function function) {
     // Through a proxy the function could write bits that share a word; through a value, nothing.
     using reference = detail::reference_of<In>;
     constexpr bool separate = detail::separate_objects<reference> ||
-                              std::same_as<std::remove_cvref_t<reference>, detail::value_of<In>>;
+                              (std::same_as<std::remove_cvref_t<reference>, detail::value_of<In>> &&
+                               !std::same_as<detail::value_of<In>, std::vector<bool>::reference>);
     detail::visit_all<separate>(policy, function, std::move(first), last);
 }
 
 // out[i] = in[indices[i]], for the indices in [first, last). `out` may not overlap `in`.
 template <execution_policy Policy, iterator Indices, indexed_iterator In, iterator Out>
 Out gather(const Policy& policy, Indices first, Indices last, In in, Out out) {
-    auto fetch = [in](detail::value_of<Indices> index) -> decltype(auto) {
+    using element = detail::lasting<detail::reference_of<In>>;
+    auto fetch = [in](detail::value_of<Indices> index) -> element {
         return *(in + static_cast<std::iter_difference_t<In>>(index));
     };
     return detail::transform_to(policy, fetch, std::move(out), std::move(first), last);

@@ -43,7 +43,8 @@ std::ranges::range_value_t<Offsets> counts_to_offsets(const Policy& policy, Coun
 
     if constexpr (detail::random_access<decltype(in)> && detail::splittable_output<decltype(out)>) {
         const auto& how = detail::native(policy);
-        if (size >= detail::tuning::plain_loop_limit || how.fixed_grain() != 0) {
+        if ((size >= detail::tuning::plain_loop_limit || how.fixed_grain() != 0) &&
+            detail::overlap_of(in, out, size) != detail::overlap::partial) {
             const auto elements = detail::elements(in);
             detail::tile_job work(
                 detail::offsets_scanner<offset, std::remove_const_t<decltype(elements)>>(elements),

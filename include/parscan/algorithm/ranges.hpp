@@ -88,7 +88,11 @@ constexpr auto scan_range(const Policy& policy, In& in, Out&& out, Op& op, Init 
         return detail::any_scan<Mode>(policy, detail::elements(std::ranges::begin(in)), last,
                                       std::move(first_out), op, std::move(init));
     };
-    const auto result = [](auto position, auto& total) {
+    const auto result = []<class Value>(auto position, maybe<Value>& total) {
+        static_assert(
+            Mode == mode::exclusive || std::same_as<Value, no_init> ||
+                std::copy_constructible<Value>,
+            "parscan: the total is also the last output, so it must be a value that can be copied");
         return ranges::scan_result{std::move(position), total_or_neutral<Op>(total)};
     };
     if constexpr (!std::ranges::range<Out>) {

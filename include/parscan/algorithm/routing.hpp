@@ -31,7 +31,8 @@ template <class Op, class Value, class Input>
 concept regroupable =
     std::copy_constructible<Value> && std::is_copy_assignable_v<Value> &&
     std::convertible_to<typename Input::reference, Value> &&
-    (own_operator<Op> || !truncates<Value, typename Input::value>) && joins<Op, Value, Value>;
+    (own_operator<Op> || !truncates<Value, typename Input::value>) && joins<Op, Value, Value> &&
+    (own_operator<Op> || shareable<std::remove_pointer_t<decltype(Op::function)>, Value, Value>);
 
 // The prepared operator as each worker should have it.
 template <class Value, class Op>
@@ -53,6 +54,12 @@ constexpr const auto& policy_if(const Policy& policy) {
     }
 }
 
+// Under `seq` only the vector kernels gain from chunks. Asking this first keeps a serial call from
+// needing anything of its types that the standard's does not.
+template <class Policy, class Op, class Value, class Input>
+concept uses_chunks = has_kernel<Op, Value, typename Input::value> ||
+                      (!names_one_of<Policy, tag::seq> && regroupable<Op, Value, Input>);
+
 // Whether a call of this length is better off in chunks than in a plain loop.
 template <class Value, class Element, class Op, execution_policy Policy>
 PARSCAN_INLINE constexpr bool wants_chunks(const Policy& policy, std::size_t size) {
@@ -63,8 +70,7 @@ PARSCAN_INLINE constexpr bool wants_chunks(const Policy& policy, std::size_t siz
                          names_one_of<Policy, tag::par, tag::single_pass>) {
         return false; // a functor of another precision: only the plain loop repeats `seq`'s bits
     } else {
-        return !names_one_of<Policy, tag::seq> &&
-               !below_cut_off(policy, user_code_load<Value>(size));
+        return !below_cut_off(policy, user_code_load<Value>(size));
     }
 }
 

@@ -22,7 +22,6 @@
 #include <functional>
 #include <memory>
 #include <ranges>
-#include <type_traits>
 #include <utility>
 
 namespace parscan {
@@ -94,17 +93,16 @@ void segmented_reduce(const Policy& policy, In&& in, Offsets&& offsets, Out&& ou
     const auto table = detail::checked_table(policy, offsets, detail::size_of(in));
     detail::require_size(out, detail::size_of(offsets) - 1,
                          "parscan: out is shorter than the number of segments");
-    const auto from = detail::start_of(in);
-    const auto to = detail::start_of(out);
-    using source = std::remove_const_t<decltype(from)>;
-    using target = std::remove_const_t<decltype(to)>;
+    using source = decltype(detail::start_of(in));
+    using target = decltype(detail::start_of(out));
     if constexpr (detail::check_segmented<Init, source, Op, target>()) {
         using call = detail::segmented_call<source, target, Op, Init>;
         const auto seed = call::seed(init);
         using results = detail::segment_totals<decltype(detail::start_of(offsets)), target,
                                                typename call::value>;
-        call::template run<true>(policy, table, from, op, seed,
-                                 results{detail::start_of(offsets), to, std::addressof(*seed)});
+        call::template run<true>(
+            policy, table, detail::start_of(in), op, seed,
+            results{detail::start_of(offsets), detail::start_of(out), std::addressof(*seed)});
     }
 }
 

@@ -24,7 +24,8 @@ struct two_arrays {
 
     // Calls `use(from, to)`, where `from` has the records.
     template <class Use>
-    auto with(bool at_home, Use use) const {
+    auto with( // NOLINT(modernize-use-nodiscard): not every use has a result
+        bool at_home, Use use) const {
         return at_home ? use(home, spare) : use(spare, home);
     }
 
@@ -58,7 +59,7 @@ PARSCAN_NOINLINE bool sort_by_digits(const Arrays& arrays, chunk part, bool at_h
 // Sorts a stretch that fits in cache, on one thread, and leaves it at home. Only as many leading
 // bits are sorted by as it takes to tell nearly all the keys apart; ties are then sorted in turn.
 template <class Arrays>
-void sort_in_cache(const Arrays& arrays, chunk part, bool at_home) { // NOLINT(misc-no-recursion)
+void sort_in_cache(const Arrays& arrays, chunk part, bool at_home) {
     if (part.size() <= tuning::insertion_sort_limit) {
         arrays.bring_home(part, at_home);
         return insertion_sort(arrays.home, part);

@@ -56,8 +56,7 @@ public:
     }
 
     template <class Arrays>
-    void sort(const Arrays& arrays, chunk all, bool at_home,
-              survey keys) { // NOLINT(misc-no-recursion)
+    void sort(const Arrays& arrays, chunk all, bool at_home, survey keys) {
         if (all.size() <= largest_bucket_) return sort_in_cache(arrays, all, at_home);
         if (!keys.falls) {
             return for_parts(

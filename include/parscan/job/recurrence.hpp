@@ -55,7 +55,7 @@ bool tame(array_source<T> a, std::size_t count) {
 
 // x = a * x + b, where `Common` is the type of that expression and `Result` that of x. Chunks are
 // summarised as maps, as far as those can be trusted: the job stops at the first piece with wild
-// coefficients, or where x is not finite, and leaves the rest untouched for `resume`.
+// coefficients, and leaves the rest untouched for `resume`.
 template <class Common, class Result, class A, class B, class Out>
 class recurrence_job {
     static constexpr bool rounds = std::floating_point<Common>;
@@ -69,8 +69,8 @@ public:
     // x -> a * x + b, over the elements up to `end`.
     struct summary {
         coefficient_product<wide> a;
-        wide b;
-        std::size_t end;
+        wide b{};
+        std::size_t end = 0;
         bool stopped = false;
     };
 
@@ -80,7 +80,7 @@ public:
 
     template <arithmetic Number>
     static summary value_at(std::size_t index, Number x) {
-        return {{0}, static_cast<wide>(x), index, !finite(static_cast<wide>(x))};
+        return {{0}, static_cast<wide>(x), index};
     }
 
     [[nodiscard]] workload load() const {
@@ -92,25 +92,22 @@ public:
 
     static summary join(const summary& left, summary right) {
         if (left.stopped) return left;
-        // A product that has shrunk to nothing would turn an infinity into a NaN.
-        if (!finite(left.b)) return {left.a, left.b, left.end, true};
         right.b += right.a.times(left.b);
         right.a.multiply(left.a);
         return right;
     }
 
     summary summarise(chunk part, local& /*kept*/) {
-        return compose(part, {{}, 0, part.begin}, [](chunk, auto run) { return run(no_output{}); });
+        return compose(part, {{}, 0, part.begin},
+                       [](const piece&, auto run) { return run(no_output{}); });
     }
 
     summary sweep(chunk part, const maybe<summary>& carry) {
         if ((*carry).stopped) return *carry;
         output out(detail::advanced(out_, part.begin), stores_.streaming());
-        const summary start = value_at(part.begin, (*carry).b);
-        if (start.stopped) return start;
-        return compose(part, start, [&](chunk piece, auto run) {
+        return compose(part, value_at(part.begin, (*carry).b), [&](const piece& next, auto run) {
             const wide x = run(out.place());
-            out.commit(piece.size());
+            out.commit(next.size());
             return x;
         });
     }
@@ -154,11 +151,6 @@ public:
     }
 
 private:
-    static bool finite([[maybe_unused]] wide x) {
-        if constexpr (rounds) return std::isfinite(x);
-        return true;
-    }
-
     // `use(piece, run)` chooses where `run` writes, and returns its result.
     template <class Use>
     summary compose(chunk part, summary map, Use use) {

@@ -100,7 +100,8 @@ private:
         std::size_t ended = carry.ended;
         for (marks tails; !rest.elements.empty(); ended += tails.count) {
             const piece elements = next_piece(rest.elements);
-            segments_.mark(elements, rest, peek || !rest.elements.empty(), tails);
+            segments_.mark({elements.begin, elements.end}, rest, peek || !rest.elements.empty(),
+                           tails);
             sink.take(values_, now, elements, tails);
         }
         sink.close();

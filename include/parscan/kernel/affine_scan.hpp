@@ -12,6 +12,7 @@
 #include <parscan/support/chunk.hpp>
 #include <parscan/support/compiler.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <concepts>
 #include <cstddef>
@@ -40,19 +41,31 @@ template <>
 struct coefficient_product<double> {
     double value = 1;
     int exponent = 0;
+    bool zero = false; // truly, and not by shrinking
 
     PARSCAN_INLINE void multiply(double factor) {
+        zero |= factor == 0;
         value *= factor;
         while (value < 0x1p-60 && value > -0x1p-60 && value != 0) [[unlikely]] {
             exponent -= 60;
-            value *= exponent < -2200 ? 0 : 0x1p60;
+            value *= exponent < vanishing ? 0 : 0x1p60;
         }
     }
+
     void multiply(const coefficient_product& other) {
-        exponent = value == 0 || other.value == 0 ? 0 : exponent + other.exponent;
-        multiply(exponent < -2200 ? 0 : other.value);
+        const bool either_zero = zero || other.zero;
+        exponent = std::max(exponent + other.exponent, vanishing);
+        multiply(other.value);
+        zero = either_zero;
     }
-    [[nodiscard]] double times(double x) const { return std::ldexp(value * x, exponent); }
+
+    // However small it has become, it leaves an infinity one.
+    [[nodiscard]] double times(double x) const {
+        if (std::isinf(x) && !zero) return std::signbit(value) ? -x : x;
+        return std::ldexp(value * x, exponent);
+    }
+
+    static constexpr int vanishing = -2200; // takes any double to zero
 };
 
 // One coefficient for all elements.

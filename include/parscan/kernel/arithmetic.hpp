@@ -22,8 +22,9 @@ template <builtin Op, class T>
 concept exact = std::integral<T> || Op == builtin::minimum || Op == builtin::maximum;
 
 template <class T>
-concept vector_element = (std::integral<T> && !std::same_as<T, bool> && sizeof(T) <= 8) ||
-                         std::same_as<T, float> || std::same_as<T, double>;
+concept vector_element =
+    (std::integral<T> && !std::same_as<T, bool> && !std::is_volatile_v<T> && sizeof(T) <= 8) ||
+    std::same_as<T, float> || std::same_as<T, double>;
 
 template <class T, std::size_t Bytes>
 inline constexpr std::size_t lanes_in = Bytes == 0 || !vector_element<T> ? 1 : Bytes / sizeof(T);
@@ -81,7 +82,7 @@ template <std::floating_point T>
 PARSCAN_INLINE T neutral_zero() {
     static const volatile T unknown = 0;
     const T zero = unknown;
-    return -(zero - zero);
+    return -(zero - zero); // NOLINT(misc-redundant-expression): its sign is the point
 }
 
 template <builtin Op, arithmetic T>

@@ -12,26 +12,67 @@
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
-template <class Function>
+// `Shared` is off for a function that only one thread may use.
+template <class Function, bool Shared = true>
 struct borrowed {
     Function* function;
 
+    // Only says what a call would give; `call_as` makes the call.
     template <class... Arguments>
-        requires std::invocable<Function&, Arguments...>
-    constexpr decltype(auto) operator()(Arguments&&... arguments) const {
-        return std::invoke(*function, std::forward<Arguments>(arguments)...);
-    }
+    std::invoke_result_t<Function&, Arguments...> operator()(Arguments&&... arguments) const;
 };
 
 template <class Function>
+inline constexpr bool is_borrowed = false;
+template <class Function, bool Shared>
+inline constexpr bool is_borrowed<borrowed<Function, Shared>> = true;
+
+template <class Function>
+inline constexpr bool is_shared = true;
+template <class Function>
+inline constexpr bool is_shared<borrowed<Function, false>> = false;
+
+PARSCAN_BEGIN_CONVERSIONS
+
+// Calls a function and converts its result in one expression. The result may refer to an argument
+// that was converted for the call, and std::invoke would have destroyed that already.
+template <class Result, class Function, class... Arguments>
+PARSCAN_INLINE constexpr Result call_as(Function& function, Arguments&&... arguments) {
+    if constexpr (is_borrowed<std::remove_const_t<Function>>) {
+        return detail::call_as<Result>(*function.function, std::forward<Arguments>(arguments)...);
+    } else if constexpr (std::is_member_pointer_v<Function>) {
+        return static_cast<Result>(std::invoke(function, std::forward<Arguments>(arguments)...));
+    } else {
+        return static_cast<Result>(function(std::forward<Arguments>(arguments)...));
+    }
+}
+
+PARSCAN_END_CONVERSIONS
+
+// A function's result in a form that outlives the call: a copy, unless that would slice it or
+// cannot be made.
+template <class Result, class Value = std::decay_t<Result>>
+using lasting =
+    std::conditional_t<std::constructible_from<Value, Result> && !std::is_polymorphic_v<Value>,
+                       Value, Result>;
+
+template <class Function>
 concept cheap_to_copy = std::is_trivially_copyable_v<Function> && sizeof(Function) <= 64;
+
+// Whether several workers can use a function: each with a copy, or all with a const original.
+template <class Function, class... Arguments>
+concept shareable =
+    std::copy_constructible<Function> || std::invocable<const Function&, Arguments...>;
 
 // What a job keeps of a function that it calls with `Arguments`. Each worker gets a copy of one
 // that changes itself; a large one that does not is shared.
 template <class... Arguments, class Function>
 constexpr auto hold(Function& function) {
-    if constexpr (std::copy_constructible<Function> &&
-                  (cheap_to_copy<Function> || !std::invocable<const Function&, Arguments...>)) {
+    if constexpr (!shareable<Function, Arguments...>) {
+        return borrowed<Function, false>{std::addressof(function)};
+    } else if constexpr (std::copy_constructible<Function> &&
+                         (cheap_to_copy<Function> ||
+                          !std::invocable<const Function&, Arguments...>)) {
         return function;
     } else {
         return borrowed<Function>{std::addressof(function)};
@@ -73,9 +114,9 @@ concept joins = takes_operands<Op, Value, Right> &&
 template <class Op, class Value, class Right>
 PARSCAN_INLINE constexpr Value joined(Op& op, Value& left, Right&& right) {
     if constexpr (std::invocable<Op&, Value, Right>) {
-        return static_cast<Value>(std::invoke(op, std::move(left), std::forward<Right>(right)));
+        return detail::call_as<Value>(op, std::move(left), std::forward<Right>(right));
     } else if constexpr (std::invocable<Op&, Value&, Right>) {
-        return static_cast<Value>(std::invoke(op, left, std::forward<Right>(right)));
+        return detail::call_as<Value>(op, left, std::forward<Right>(right));
     } else if constexpr (takes_right<Op, Value, Right&>) {
         return detail::joined(op, left, right);
     } else {

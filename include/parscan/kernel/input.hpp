@@ -8,7 +8,6 @@
 
 #include <concepts>
 #include <cstddef>
-#include <functional>
 #include <memory>
 #include <tuple>
 #include <type_traits>
@@ -22,9 +21,7 @@ template <class Transform, class... Iterators>
 struct element_types {
     using result = std::invoke_result_t<Transform&, reference_of<Iterators>...>;
     using value = std::decay_t<result>;
-    // A reference into an iterator's temporary would dangle.
-    using reference =
-        std::conditional_t<(std::is_reference_v<reference_of<Iterators>> && ...), result, value>;
+    using reference = lasting<result>;
 };
 
 template <class Iterator>
@@ -43,7 +40,7 @@ public:
     using reference = typename element_types<Transform, Iterators...>::reference;
     using transform_type = Transform;
 
-    static constexpr bool splittable = (random_access<Iterators> && ...);
+    static constexpr bool splittable = is_shared<Transform> && (random_access<Iterators> && ...);
     // Reading an element through a move iterator may empty it.
     static constexpr bool readable_twice =
         ((!std::is_rvalue_reference_v<reference_of<Iterators>> ||
@@ -87,7 +84,7 @@ private:
         if constexpr (std::same_as<Transform, no_transform>) {
             return *std::get<0>(positions_);
         } else {
-            return std::invoke(transform_, *std::get<Which>(positions_)...);
+            return detail::call_as<reference>(transform_, *std::get<Which>(positions_)...);
         }
     }
 

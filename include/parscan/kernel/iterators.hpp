@@ -58,7 +58,7 @@ inline constexpr bool separate_objects<std::tuple<References...>> =
     (separate_objects<References> && ...);
 template <class First, class Second>
 inline constexpr bool separate_objects<std::pair<First, Second>> =
-    separate_objects<First> && separate_objects<Second>;
+    separate_objects<std::tuple<First, Second>>;
 
 // An iterator that is its own proxy returns a real reference, to itself.
 template <class Iterator>
@@ -68,10 +68,10 @@ concept splittable_output = random_access<Iterator> && separate_objects<referenc
 // The type of the values that an iterator reads or writes; void where it does not say.
 template <class Iterator>
 constexpr auto find_value_type() {
-    if constexpr (requires { typename Iterator::container_type::value_type; }) {
-        return std::type_identity<typename Iterator::container_type::value_type>{};
-    } else if constexpr (requires { requires !std::is_void_v<std::iter_value_t<Iterator>>; }) {
+    if constexpr (requires { requires !std::is_void_v<std::iter_value_t<Iterator>>; }) {
         return std::type_identity<std::iter_value_t<Iterator>>{};
+    } else if constexpr (requires { typename Iterator::container_type::value_type; }) {
+        return std::type_identity<typename Iterator::container_type::value_type>{}; // an inserter
     } else if constexpr (arithmetic<std::remove_cvref_t<reference_of<Iterator>>>) {
         return std::remove_cvref<reference_of<Iterator>>{};
     } else {
@@ -128,7 +128,8 @@ PARSCAN_INLINE overlap overlap_of(const In& in, const Out& out, std::size_t size
 template <class Out, class Value>
 concept writable = requires(Out out, Value&& value) { *out = std::forward<Value>(value); };
 
-// `*out = value`, without the warnings that a deliberate conversion between numbers would draw.
+PARSCAN_BEGIN_CONVERSIONS
+
 template <class Out, class Value>
 PARSCAN_INLINE constexpr void write(Out& out, Value&& value) {
     if constexpr (arithmetic<std::remove_cvref_t<Value>> && arithmetic<value_of<Out>>) {
@@ -137,5 +138,7 @@ PARSCAN_INLINE constexpr void write(Out& out, Value&& value) {
         *out = std::forward<Value>(value);
     }
 }
+
+PARSCAN_END_CONVERSIONS
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

@@ -43,7 +43,7 @@ PARSCAN_INLINE constexpr void exclusive_step(Input& in, Out& out, Value& running
         running = detail::joined(op, running, *in);
         detail::write(out, std::move(before));
     } else if constexpr (std::invocable<Op&, Value&, typename Input::reference>) {
-        Value next = static_cast<Value>(std::invoke(op, running, *in));
+        auto next = detail::call_as<Value>(op, running, *in);
         detail::write(out, std::move(running));
         running = std::move(next);
     } else {

@@ -9,13 +9,15 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 #include <utility>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
+// A number whose limits are known, which those of some extended types are not.
 template <class T>
-concept arithmetic = std::is_arithmetic_v<T>;
+concept arithmetic = std::is_arithmetic_v<T> && std::numeric_limits<T>::is_specialized;
 
 template <class T, std::size_t Lanes>
 struct pack;

@@ -100,7 +100,7 @@ bool should_stream([[maybe_unused]] const Out& out, [[maybe_unused]] std::size_t
 // streams, so that its stores are visible before it reports that it is done.
 class stream_guard {
 public:
-    explicit stream_guard(bool streaming) : streaming_(streaming) {}
+    explicit stream_guard(bool streaming = false) : streaming_(streaming) {}
     stream_guard(const stream_guard&) = default;
     stream_guard& operator=(const stream_guard&) = delete;
 

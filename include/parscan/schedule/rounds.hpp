@@ -52,7 +52,6 @@ inline round_list scan_rounds(tag::blelloch /*network*/, std::size_t count) {
 
 // Joins pairs, scans those, and fills in the rest. With four blocks or fewer, the second can
 // complete both the third and the fourth in one round.
-// NOLINTNEXTLINE(misc-no-recursion): as deep as the logarithm of `count`
 inline round_list scan_rounds(tag::ladner_fischer network, std::size_t count,
                               std::size_t width = 1) {
     const std::size_t blocks = count / width;

@@ -6,7 +6,16 @@
 #define PARSCAN_INLINE [[gnu::always_inline]] inline
 #define PARSCAN_NOINLINE [[gnu::noinline]]
 #define PARSCAN_UNROLL _Pragma("GCC unroll 32")
+// Around the few places where a user's function or iterator converts a value as the user meant it
+// to.
+#define PARSCAN_BEGIN_CONVERSIONS                                                                  \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wconversion\"")              \
+        _Pragma("GCC diagnostic ignored \"-Wsign-conversion\"")                                    \
+            _Pragma("GCC diagnostic ignored \"-Wfloat-conversion\"")
+#define PARSCAN_END_CONVERSIONS _Pragma("GCC diagnostic pop")
 #else
+#define PARSCAN_BEGIN_CONVERSIONS
+#define PARSCAN_END_CONVERSIONS
 #define PARSCAN_INLINE inline
 #define PARSCAN_NOINLINE
 #define PARSCAN_UNROLL

@@ -162,7 +162,7 @@ public:
     ~signal_shield() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
 
 private:
-    sigset_t before_; // NOLINT(*-member-init): the system fills it
+    sigset_t before_{};
 #else
     signal_shield() = default;
 #endif
