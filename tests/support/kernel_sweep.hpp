@@ -16,7 +16,7 @@
 // Every length up to past one unrolled step of the widest kernel, and both sides of a tile's edge.
 template <class T>
 std::vector<std::size_t> edge_lengths() {
-    std::vector<std::size_t> lengths(32 + 384 / sizeof(T));
+    std::vector<std::size_t> lengths(32 + 640 / sizeof(T));
     std::iota(lengths.begin(), lengths.end(), 0U);
     const std::size_t tile = parscan::detail::tuning::tile_bytes / sizeof(T);
     lengths.insert(lengths.end(), {tile - 1, tile, tile + 1, 2 * tile + 77});

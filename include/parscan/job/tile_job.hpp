@@ -19,6 +19,11 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 //   start()                            the summary of no elements
 //   skim(piece, running)               adds the piece to the chunk's running summary
 //   scan(piece, running, carry, out)   also writes its values; `carry` is null if `exact_carry`
+// and which says whether
+//   direct             its kernels read the user's memory themselves, in pieces of any length
+//   exact_carry        grouping cannot show, so a scan may simply start from its carry
+//   quick_skim         skimming takes much less time than scanning
+//   ends_with_prefix   a chunk's last output should be the very prefix that the schedule found
 template <class Scanner, class Out>
 class tile_job {
     using value = typename Scanner::value;
@@ -92,7 +97,6 @@ public:
     }
 
 private:
-    // Where grouping cannot show, a scan simply starts from the carry.
     summary start_from(const maybe<summary>& carry) {
         return carry && Scanner::exact_carry ? *carry : scanner_.start();
     }

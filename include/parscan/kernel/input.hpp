@@ -38,7 +38,6 @@ class input {
 public:
     using value = typename element_types<Transform, Iterators...>::value;
     using reference = typename element_types<Transform, Iterators...>::reference;
-    using transform_type = Transform;
 
     static constexpr bool splittable = is_shared<Transform> && (random_access<Iterators> && ...);
     // Reading an element through a move iterator may empty it.

@@ -54,7 +54,7 @@ struct scan_kernel {
             running = scan.total();
         } else if constexpr (lanes > 1) {
             window_scan<Op, T, lanes> scan(running);
-            scan_groups<lanes, 4>(scan, in, left, out, carry);
+            scan_groups<lanes, Bytes == 64 ? 8 : 4>(scan, in, left, out, carry);
             scan_groups<lanes, 1>(scan, in, left, out, carry);
             running = scan.total();
         }

@@ -7,8 +7,7 @@ namespace parscan::detail::tuning {
 inline constexpr std::size_t kib = 1024;
 inline constexpr std::size_t cache_line = 64;
 
-// The first ones fix how floating-point values are grouped: changing one changes the bits of
-// results.
+// These fix how the built-in operators group floating values: a change alters the bits of results.
 
 // Fewer elements than this go through a plain loop, which beats the cost of choosing a kernel.
 inline constexpr std::size_t plain_loop_limit = 32;
@@ -18,22 +17,23 @@ inline constexpr std::size_t group_bytes = 64;
 inline constexpr std::size_t accumulator_bytes = 128;
 // The default chunk of the vector kernels. Rounding errors build up only within one.
 inline constexpr std::size_t tile_bytes = 32 * kib;
+// What a kernel takes at a time where it needs a buffer, or where reading alternates with writing.
+inline constexpr std::size_t piece_bytes = 2 * kib;
 
 // Workers take whole columns of an array if it has enough strips of them, and otherwise rows.
 inline constexpr std::size_t strip_bytes = 2 * kib;
 inline constexpr std::size_t enough_strips = 32;
 inline constexpr std::size_t tall_matrix_bytes = 256 * kib;
 
-// The rest affect speed alone.
+// The rest affect their speed alone.
 
-// Reading one tile alternates with writing another in pieces of this size, so both stay in flight.
-inline constexpr std::size_t piece_bytes = 2 * kib;
 inline constexpr std::size_t prefetch_bytes = 4 * kib;
 // Below this, an input is likely to be in a near cache and is not prefetched.
 inline constexpr std::size_t prefetch_limit_bytes = 256 * kib;
 // A scan down columns takes at least so many rows at a time, and at least so many bytes.
 inline constexpr std::size_t band_rows = 4;
 inline constexpr std::size_t band_bytes = 2 * kib;
+// Shorter rows have too many partial cache lines to be streamed.
 inline constexpr std::size_t least_streamed_row_bytes = 1 * kib;
 // No output below this size bypasses the cache, however small the cache is.
 inline constexpr std::size_t least_streamed_bytes = 2 * kib * kib;
@@ -51,7 +51,7 @@ inline constexpr std::size_t user_code_bytes_per_worker = 128 * kib;
 inline constexpr std::size_t sort_keys_per_worker = 48 * kib;
 inline constexpr std::size_t user_calls_per_worker = 16 * kib;
 
-// Less than so many times that does not pay for waking workers either.
+// Waking workers that have gone to sleep takes at least so many times that work.
 inline constexpr std::size_t brief_shares = 16;
 
 // Grouping may not depend on timing, so the cost of a user's operator is guessed from its type.
