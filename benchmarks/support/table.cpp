@@ -72,18 +72,18 @@ void table::add(const race& cell, const std::vector<timing>& medians) {
 }
 
 bool table::print(std::ostream& out) const {
-    std::vector<row> rows = rows_;
-    for (auto first = rows.begin(); first != rows.end();) {
-        const auto in_group = [group = first->group](const row& one) { return one.group == group; };
-        const auto last = std::ranges::stable_partition(first, rows.end(), in_group).begin();
-        out << "\n### " << first->group << "\n\n"
+    std::set<std::string> printed;
+    for (const row& first : rows_) {
+        if (!printed.insert(first.group).second) continue;
+        out << "\n### " << first.group << "\n\n"
             << line(std::vector<std::string>{"work", "elements", "ours", "ns", "x plain", "x peer",
                                              "fastest peer", "x limit", "goal x peer"})
             << "|---|--:|---|--:|--:|--:|---|--:|---|\n";
         std::map<std::string, std::vector<double>> ratios;
-        for (; first != last; ++first) {
-            out << first->text;
-            ratios[first->contender].push_back(first->to_peer);
+        for (const row& one : rows_) {
+            if (one.group != first.group) continue;
+            out << one.text;
+            ratios[one.contender].push_back(one.to_peer);
         }
         out << '\n';
         for (const auto& [name, all] : ratios) {

@@ -16,11 +16,12 @@ concept comparable = requires(const std::common_type_t<Left, Right>& value) {
 
 // The lesser or greater of two values; the left one where they are equivalent.
 template <bool Greater, class T>
-PARSCAN_INLINE constexpr const T& extreme(const T& left, const T& right) {
+PARSCAN_INLINE constexpr T extreme(const T& left, const T& right) {
     if constexpr (std::floating_point<T>) {
-        if (left < right) return Greater ? right : left;
-        if (right < left) return Greater ? left : right;
-        if (left != right) return left != left ? left : right; // NOLINT(*-redundant-expression)
+        // Each branch is one that a scan seldom takes.
+        if (Greater ? left < right : right < left) return right;
+        if (right != right) return right; // NOLINT(misc-redundant-expression): a NaN
+        if (left != 0 || right != 0) return left;
         const auto bits = __builtin_bit_cast(std::int64_t, static_cast<double>(left));
         return (bits < 0) == Greater ? right : left;
     } else {

@@ -2,6 +2,7 @@
 
 // Moves between the lanes of a register, each put so that compilers find the short instructions.
 
+#include <parscan/kernel/arithmetic.hpp>
 #include <parscan/kernel/instruction_set.hpp>
 #include <parscan/kernel/pack.hpp>
 #include <parscan/support/compiler.hpp>
@@ -20,7 +21,13 @@ PARSCAN_INLINE constexpr pack<T, Lanes> spread(const pack<T, Lanes>& x) {
     if constexpr (Lanes == 1) {
         return x;
     } else {
-        return shuffle(x, [](std::size_t lane) { return lane - lane % (2 * Half) + Half - 1; });
+        auto totals =
+            shuffle(x, [](std::size_t lane) { return lane - lane % (2 * Half) + Half - 1; });
+#if defined(__clang__)
+        // Or Clang fills the lanes that go unused from any register, and then waits for that one.
+        hide(totals.lanes);
+#endif
+        return totals;
     }
 }
 
@@ -39,6 +46,11 @@ template <class T>
 using builtin_word = std::conditional_t<sizeof(T) == 4, int, long long>;
 
 #if defined(PARSCAN_X86_VECTORS)
+template <std::unsigned_integral Mask>
+PARSCAN_AVX512 inline void hide_mask(Mask& mask) {
+    asm("" : "+k"(mask));
+}
+
 // Replaces the lanes of `x` whose bit is set. The compiler folds this into the instruction that
 // made `other`.
 template <class T, std::size_t Lanes>
@@ -96,15 +108,15 @@ inline constexpr std::uint64_t right_halves = UINT64_MAX / ((std::uint64_t{1} <<
 // In each block of 2 * Half lanes, the left half of `left` and the right half of `right`.
 template <std::size_t Half, class T, std::size_t Lanes>
 PARSCAN_INLINE pack<T, Lanes> splice(const pack<T, Lanes>& left, const pack<T, Lanes>& right) {
+#if defined(PARSCAN_X86_VECTORS)
     if constexpr (sizeof(left) == 64) {
-        std::uint64_t bits = right_halves<Half>;
-        asm(""
-            : "+r"(bits)); // or the compiler makes a shuffle of it, which is one more instruction
+        auto bits = static_cast<unsigned_of_size<Lanes / 8>>(right_halves<Half>);
+        hide_mask(bits); // or the compiler makes a shuffle of it, which is one more instruction
         return select(bits, right, left);
-    } else {
-        return shuffle(left, right,
-                       [](std::size_t lane) { return (lane & Half) != 0 ? Lanes + lane : lane; });
     }
+#endif
+    return shuffle(left, right,
+                   [](std::size_t lane) { return (lane & Half) != 0 ? Lanes + lane : lane; });
 }
 
 // The last `Count` lanes of `before`, then the first lanes of `x`.
