@@ -11,6 +11,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <type_traits>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
@@ -85,10 +86,12 @@ struct stream_kernel {
 };
 
 // Whether an output is an array of `T` that is too large for the cache, and is not also an input.
+// Inputs must be arrays too: without prefetching, their reads would wait behind the streamed
+// stores.
 template <class T, class Out, class... Inputs>
 bool should_stream([[maybe_unused]] const Out& out, [[maybe_unused]] std::size_t size,
                    [[maybe_unused]] const Inputs&... inputs) {
-    if constexpr (std::same_as<Out, T*>) {
+    if constexpr (std::same_as<Out, T*> && (std::is_pointer_v<Inputs> && ...)) {
         return worth_streaming(size * sizeof(T)) &&
                ((detail::overlap_of(inputs, out, size) == overlap::none) && ...);
     } else {
