@@ -70,6 +70,11 @@ add_suite(recurrence LABEL bounds)
 add_suite(segments LABEL bounds)
 add_suite(types)
 
+# These try types and schedules, not generated code, and take GCC half as long again at -O2.
+foreach(name IN ITEMS concurrency contract faults iterators lifetimes networks policies ranges types)
+    target_compile_options(${name}_test PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O1>)
+endforeach()
+
 if(TARGET parscan::mpi AND MPIEXEC_EXECUTABLE)
     add_executable(mpi_test mpi_test.cpp)
     target_link_libraries(mpi_test PRIVATE test_support parscan::mpi)

@@ -108,16 +108,17 @@ void compact(const Policy& policy, In first, const In& last, Mask mask, Kept& ke
 // A run's first element is written once the run is over, as writing may move from it.
 template <class In, class Out, class Same>
 Out copy_first_of_runs(In first, const In& last, Out out, Same& same) {
+    const auto pass_run = [&](auto head) {
+        for (++first; first != last && detail::call_as<bool>(same, *head, *first);) ++first;
+    };
     for (; first != last; ++out) {
         if constexpr (multipass_iterator<In>) {
             In head = first;
-            while (++first != last && detail::call_as<bool>(same, *head, *first)) {
-            }
+            pass_run(head);
             detail::write(out, *head);
         } else {
             value_of<In> head = *first;
-            while (++first != last && detail::call_as<bool>(same, head, *first)) {
-            }
+            pass_run(std::addressof(head));
             detail::write(out, std::move(head));
         }
     }

@@ -55,7 +55,7 @@ template <class Reference>
 inline constexpr bool separate_objects = std::is_lvalue_reference_v<Reference>;
 template <class... References>
 inline constexpr bool separate_objects<std::tuple<References...>> =
-    (separate_objects<References> && ...);
+    std::conjunction_v<std::bool_constant<separate_objects<References>>...>;
 template <class First, class Second>
 inline constexpr bool separate_objects<std::pair<First, Second>> =
     separate_objects<std::tuple<First, Second>>;

@@ -88,12 +88,7 @@ public:
     template <bool UserCode, class Use>
     void finish(std::size_t end, Use use) {
         const auto run = [&] {
-            maybe<value> carry = end == 0 ? start_ : maybe<value>();
-            for (std::size_t rank = 0; rank < end; ++rank) {
-                if (totals_[rank].state != status::present) continue;
-                auto total = std::bit_cast<value>(totals_[rank].total);
-                carry = carry ? detail::joined(join_, *carry, std::move(total)) : total;
-            }
+            maybe<value> carry = end == 0 ? start_ : total_below(end);
             use(carry);
         };
         if constexpr (UserCode || !own_operator<prepared>) {
@@ -117,6 +112,21 @@ private:
         bytes total;
         status state;
     };
+
+    maybe<value> total_below(std::size_t end) {
+        const auto present = [this](std::size_t rank) {
+            return totals_[rank].state == status::present;
+        };
+        std::size_t rank = 0;
+        while (rank < end && !present(rank)) ++rank;
+        if (rank == end) return {};
+        auto total = std::bit_cast<value>(totals_[rank].total);
+        while (++rank < end) {
+            if (present(rank))
+                total = detail::joined(join_, total, std::bit_cast<value>(totals_[rank].total));
+        }
+        return total;
+    }
 
     const ranks* group_;
     Op* op_;
