@@ -12,16 +12,18 @@
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
-// Walks the Sklansky network over a group of registers: calls `join.at<Half>(index)` for each
-// register that has lanes in the right half of a block of 2 * Half, for Half = 1, 2, 4, ...
-template <std::size_t Lanes, std::size_t Registers, std::size_t Half = 1, class Join>
+// Walks the Sklansky network over each group of `Registers` among `Count`: calls
+// `join.at<Half>(index)` for each register that has lanes in the right half of a block of 2 * Half,
+// for Half = 1, 2, 4, ...
+template <std::size_t Lanes, std::size_t Registers, std::size_t Count = Registers,
+          std::size_t Half = 1, class Join>
 PARSCAN_INLINE constexpr void for_sklansky_joins(Join& join) {
     if constexpr (Half < Lanes * Registers) {
         PARSCAN_UNROLL
-        for (std::size_t index = 0; index < Registers; ++index) {
+        for (std::size_t index = 0; index < Count; ++index) {
             if (Half < Lanes || (index & (Half / Lanes)) != 0) join.template at<Half>(index);
         }
-        for_sklansky_joins<Lanes, Registers, 2 * Half>(join);
+        for_sklansky_joins<Lanes, Registers, Count, 2 * Half>(join);
     }
 }
 
@@ -54,21 +56,27 @@ class group_scan {
 public:
     PARSCAN_INLINE explicit constexpr group_scan(T start) : running_(splat<Lanes>(start)) {}
 
-    PARSCAN_INLINE constexpr void operator()(registers<T, Lanes, Registers>& group) {
-        network joins{group};
-        for_sklansky_joins<Lanes, Registers>(joins);
-        const pack<T, Lanes> total = spread_last(group[Registers - 1]);
+    // Several groups at once hide each other's latency.
+    template <std::size_t Count>
+    PARSCAN_INLINE constexpr void operator()(registers<T, Lanes, Count>& groups) {
+        network<Count> joins{groups};
+        for_sklansky_joins<Lanes, Registers, Count>(joins);
         PARSCAN_UNROLL
-        for (pack<T, Lanes>& values : group) values = apply<Op>(running_, values);
-        running_ = apply<Op>(running_, total); // all that waits for the group before
+        for (std::size_t index = 0; index < Count; ++index) {
+            const pack<T, Lanes> local = groups[index];
+            groups[index] = apply<Op>(running_, local);
+            // All that waits for the group before.
+            if ((index + 1) % Registers == 0) running_ = apply<Op>(running_, spread_last(local));
+        }
     }
 
     [[nodiscard]] PARSCAN_INLINE constexpr pack<T, Lanes> last() const { return running_; }
     [[nodiscard]] PARSCAN_INLINE constexpr T total() const { return lane_at<0>(running_); }
 
 private:
+    template <std::size_t Count>
     struct network {
-        registers<T, Lanes, Registers>& group;
+        registers<T, Lanes, Count>& group;
 
         template <std::size_t Half>
         PARSCAN_INLINE constexpr void at(std::size_t index) {
