@@ -30,7 +30,7 @@ class radix_sorter {
 public:
     radix_sorter(const Policy& policy, std::size_t size, std::size_t record_bytes)
         : policy_(policy) {
-        const std::size_t cached = own_cache_share() / 2 / record_bytes;
+        const std::size_t cached = own_cache_share() / record_bytes;
         const workload load{size, record_bytes, tuning::sort_bucket_keys,
                             tuning::sort_keys_per_worker};
         if (!names_one_of<Policy, tag::seq> && !below_cut_off(policy, load)) {

@@ -48,10 +48,13 @@ PARSCAN_INLINE void prefetch_elements(T* const& first, chunk indices) {
     }
 }
 
-// The indices wrap round to those before the base.
+// Downwards, as the processor's own prefetcher goes.
 template <contiguous Iterator>
 PARSCAN_INLINE void prefetch_elements(const std::reverse_iterator<Iterator>& first, chunk indices) {
-    prefetch_elements(std::addressof(*first), {0 - indices.end, 0 - indices.begin});
+    constexpr std::size_t size = sizeof(value_of<Iterator>);
+    for (std::size_t byte = 0; byte < indices.size() * size; byte += tuning::cache_line) {
+        prefetch(std::to_address(first.base()), 0 - (indices.begin + 1) * size - byte);
+    }
 }
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

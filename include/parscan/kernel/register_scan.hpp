@@ -93,23 +93,36 @@ private:
 template <builtin Op, class T, std::size_t Lanes>
 class window_scan {
 public:
-    PARSCAN_INLINE explicit constexpr window_scan(T start) : running_(splat<Lanes>(start)) {
+    PARSCAN_INLINE explicit constexpr window_scan(T start) : running_(mirror(splat<Lanes>(start))) {
         PARSCAN_UNROLL
-        for (pack<T, Lanes>& window : earlier_) window = splat<Lanes>(identity<Op, T>());
+        for (pack<T, Lanes>& window : earlier_) window = splat<Lanes>(identity<op, T>());
     }
 
     template <std::size_t Registers>
     PARSCAN_INLINE constexpr void operator()(registers<T, Lanes, Registers>& group) {
+        PARSCAN_UNROLL
+        for (pack<T, Lanes>& values : group) values = mirror(values);
         double_windows<0>(group);
         PARSCAN_UNROLL
-        for (pack<T, Lanes>& values : group) values = running_ = apply<Op>(running_, values);
+        for (pack<T, Lanes>& values : group)
+            values = mirror(running_ = apply<op>(running_, values));
     }
 
-    [[nodiscard]] PARSCAN_INLINE constexpr pack<T, Lanes> last() const { return running_; }
-    [[nodiscard]] PARSCAN_INLINE constexpr T total() const { return lane_at<Lanes - 1>(running_); }
+    [[nodiscard]] PARSCAN_INLINE constexpr pack<T, Lanes> last() const { return mirror(running_); }
+    [[nodiscard]] PARSCAN_INLINE constexpr T total() const { return lane_at<Lanes - 1>(last()); }
 
 private:
     static constexpr auto doublings = static_cast<std::size_t>(std::countr_zero(Lanes));
+
+    // Short of AVX-512, a floating maximum takes twice as long as the minimum of the negatives.
+    static constexpr bool mirrored = Op == builtin::maximum && std::floating_point<T> &&
+                                     Lanes > 1 && Lanes * sizeof(T) < 64;
+    static constexpr builtin op = mirrored ? builtin::minimum : Op;
+
+    PARSCAN_INLINE static constexpr pack<T, Lanes> mirror(const pack<T, Lanes>& x) {
+        if constexpr (mirrored) return {-x.lanes};
+        return x;
+    }
 
     template <std::size_t Level, std::size_t Registers>
     PARSCAN_INLINE constexpr void double_windows(registers<T, Lanes, Registers>& group) {
@@ -118,7 +131,7 @@ private:
             for (pack<T, Lanes>& values : group) {
                 const auto before = shift_in<std::size_t{1} << Level>(earlier_[Level], values);
                 earlier_[Level] = values;
-                values = apply<Op>(before, values);
+                values = apply<op>(before, values);
             }
             double_windows<Level + 1>(group);
         }

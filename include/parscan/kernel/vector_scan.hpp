@@ -34,7 +34,7 @@ constexpr bool scalars_scan_faster() {
 #if defined(PARSCAN_X86_VECTORS)
     if (Bytes == 16 && std::integral<T> && sizeof(T) == 4) return !simple;
 #endif
-    return sizeof(T) == 8 && (Bytes == 16 || (Bytes == 32 && std::integral<T> && !simple));
+    return std::integral<T> && sizeof(T) == 8 && (Bytes == 16 || (Bytes == 32 && !simple));
 }
 
 // Continues a tile's scan from `running`, joins `carry` on the left of each value written, and
@@ -53,10 +53,10 @@ struct scan_kernel {
             if constexpr (Bytes == 64) scan_groups<lanes, 4>(scan, in, left, out, carry);
             scan_groups<lanes, group / lanes>(scan, in, left, out, carry);
             running = scan.total();
-        } else if constexpr (lanes > 1) {
+        } else {
             window_scan<Op, T, lanes> scan(running);
             scan_groups<lanes, Bytes == 64 ? 8 : 4>(scan, in, left, out, carry);
-            scan_groups<lanes, 1>(scan, in, left, out, carry);
+            if constexpr (lanes > 1) scan_groups<lanes, 1>(scan, in, left, out, carry);
             running = scan.total();
         }
         window_scan<Op, T, 1> scan(running);

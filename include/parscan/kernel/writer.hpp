@@ -60,6 +60,7 @@ public:
 
     PARSCAN_INLINE void commit(std::size_t count) {
         if constexpr (!to_array) {
+            prefetch_elements(out_, {2 * count, 3 * count});
             drain_buffer(buffer(), count, out_);
         } else if (buffered_ && streaming_) {
             stream_lines(count * sizeof(T));

@@ -23,10 +23,11 @@ std::size_t cache_bytes_or(std::size_t assumed) {
     return known.load(std::memory_order_relaxed);
 }
 
-// A chunk of this size and the next one fit in a core's own cache.
+// A chunk of this size is still in a core's own cache when it is read again. The chunks on either
+// side pass through in between, and so may the output.
 inline std::size_t own_cache_share() {
-    const std::size_t half = cache_bytes_or<'2'>(tuning::assumed_own_cache_bytes) / 2;
-    return smaller(larger(half, tuning::tile_bytes), tuning::largest_claim_bytes);
+    const std::size_t quarter = cache_bytes_or<'2'>(tuning::assumed_own_cache_bytes) / 4;
+    return smaller(larger(quarter, tuning::tile_bytes), tuning::largest_claim_bytes);
 }
 
 // An input of this size and its output no longer fit in the shared cache.
