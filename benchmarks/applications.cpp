@@ -79,8 +79,12 @@ void sorting(const std::string& kind, std::size_t size, double goal) {
     // Small sorts get new keys each time, or the branch predictor would learn them.
     std::mt19937_64 random(size);
     std::vector<Key> pool(std::max(size, about(20)));
-    for (Key& key : pool)
-        key = static_cast<Key>(kind == "16 values" ? random() % 16 * 0x01010101 : random());
+    std::normal_distribution<double> bell(0, 300);
+    for (Key& key : pool) {
+        key = kind == "round zero"
+                  ? static_cast<Key>(bell(random))
+                  : static_cast<Key>(kind == "16 values" ? random() % 16 * 0x01010101 : random());
+    }
     if (kind == "sorted") std::ranges::sort(pool);
     std::vector<Key> keys(size);
     std::vector<Key> wanted(pool.begin(), pool.begin() + std::ssize(keys));
@@ -115,6 +119,8 @@ const suite applications(6, false, [] {
         sorting<std::uint32_t>("random", size, goal_at(size, 1, 1.5));
     }
     sorting<float>("random", about(20), 1);
+    sorting<float>("round zero", about(20), 1);
+    sorting<std::int32_t>("round zero", about(20), 1);
     sorting<std::uint32_t>("sorted", about(20), 1);
     sorting<std::uint32_t>("16 values", about(20), 1);
     sorting<std::uint64_t>("random", about(20), 0);

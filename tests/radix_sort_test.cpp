@@ -78,6 +78,35 @@ TEMPLATE_TEST_CASE("radix_sort agrees with a stable sort", "[property]", std::ui
     });
 }
 
+TEMPLATE_TEST_CASE("radix_sort is right on keys that crowd round one value", "[property]",
+                   std::int16_t, int, std::uint64_t, float, double) {
+    using limits = std::numeric_limits<TestType>;
+    const std::vector<TestType> strays{TestType(-0.0),       0,
+                                       limits::denorm_min(), limits::min(),
+                                       limits::lowest(),     limits::max(),
+                                       limits::infinity(),   limits::quiet_NaN()};
+    for_each_seed(100, [&](std::mt19937_64& random) {
+        std::vector<TestType> keys(random_size(random));
+        const setup way = random_setup(random, keys.size());
+        CAPTURE(way, keys.size());
+        std::normal_distribution<double> spread(random() % 2 == 0 ? 0 : 1024,
+                                                double(1 + random() % 999));
+        // From denormals up.
+        const int scale = limits::min_exponent - 20 + static_cast<int>(random() % 200);
+        const std::size_t kinds_of_stray = random() % (strays.size() + 1);
+        for (TestType& key : keys) {
+            if constexpr (std::integral<TestType>) {
+                key = static_cast<TestType>(std::llround(spread(random)));
+            } else {
+                key = static_cast<TestType>(
+                    std::ldexp(spread(random), scale - (random() % 8 == 0 ? 60 : 0)));
+            }
+            if (kinds_of_stray != 0 && random() % 50 == 0) key = strays[random() % kinds_of_stray];
+        }
+        check_sort(way, keys);
+    });
+}
+
 TEST_CASE("radix_sort is right on millions of keys", "[sort][long]") {
     for_each_seed(
         8, [](std::mt19937_64& random) { check_sort({}, random_keys<int>(random, 2'500'001)); });

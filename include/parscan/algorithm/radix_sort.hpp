@@ -76,15 +76,15 @@ void sort_records(const Policy& policy, records<Keys, Values> home, std::size_t 
 
     using key = value_of<Keys>;
     const auto sort = [&](std::size_t value_bytes, auto with_spare_values) {
-        radix_sorter<Policy> sorter(policy, size, sizeof(key) + value_bytes);
-        const survey keys = sorter.survey_all(home, all);
-        if (!keys.falls) return;
+        radix_sorter<Policy, key> sorter(policy, size, sizeof(key) + value_bytes);
+        const survey_of<key> keys = sorter.survey_all(home.keys, all);
+        if (keys.falls == 0) return;
         const spare_array<key> spare_keys(home.keys, size);
         with_spare_values([&](auto spare_values) {
             using spare = records<key*, decltype(spare_values)>;
             sorter.sort(
                 two_arrays<records<Keys, Values>, spare>{home, {spare_keys.data(), spare_values}},
-                all, true, keys);
+                all, true, ruler<key>(keys, home.keys, size));
         });
     };
     if constexpr (records<Keys, Values>::has_values) {

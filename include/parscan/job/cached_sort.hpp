@@ -34,16 +34,15 @@ struct two_arrays {
     }
 };
 
-constexpr int bit_length(std::uint64_t value) { return 64 - std::countl_zero(value); }
-
-// Sorts by the given bits, lowest digit first, and returns whether the records end at home.
-template <class Arrays>
+// Sorts by the given bits of each measure, lowest digit first, and returns whether the records end
+// at home.
+template <class Arrays, class Key>
 PARSCAN_NOINLINE bool sort_by_digits(const Arrays& arrays, chunk part, bool at_home,
-                                     std::uint64_t bits, int digit_bits) {
-    scratch<std::uint32_t, digit::most_buckets * sizeof(std::uint32_t)> table;
+                                     const ruler<Key>& scale, std::uint64_t bits, int digit_bits) {
+    scratch<std::uint32_t, most_buckets * sizeof(std::uint32_t)> table;
     std::uint32_t* const places = table.values;
     while (bits != 0) {
-        const digit by{std::countr_zero(bits), digit_bits};
+        const digit<Key> by{scale, std::countr_zero(bits), digit_bits};
         arrays.with(at_home, [&](auto from, auto to) {
             count_digits(from, part, by, places);
             scan_tile<builtin::plus, mode::exclusive>(places, by.buckets(), places,
@@ -56,44 +55,51 @@ PARSCAN_NOINLINE bool sort_by_digits(const Arrays& arrays, chunk part, bool at_h
     return at_home;
 }
 
-// Sorts a stretch that fits in cache, on one thread, and leaves it at home. Only as many leading
-// bits are sorted by as it takes to tell nearly all the keys apart; ties are then sorted in turn.
+template <class Arrays>
+void sort_in_cache(const Arrays& arrays, chunk part, bool at_home);
+
+// Only as many leading bits are sorted by as it takes to tell nearly all the keys apart; ties are
+// then sorted in turn.
+template <class Arrays, class Key>
+void sort_in_cache(const Arrays& arrays, chunk part, bool at_home, const ruler<Key>& scale) {
+    const auto size_bits = static_cast<std::size_t>(bit_length(part.size()));
+    const auto top = static_cast<std::size_t>(bit_length(scale.varying()));
+    const std::size_t span = top - static_cast<std::size_t>(std::countr_zero(scale.varying()));
+    const std::size_t widest = smaller(size_bits + 1, most_digit_bits);
+    const std::size_t passes =
+        divide_up(smaller(span, size_bits + tuning::spare_sort_bits), widest);
+    const std::size_t sorted = smaller(span, passes * widest);
+    const std::size_t low = top - sorted;
+    at_home = sort_by_digits(arrays, part, at_home, scale, scale.varying() >> low << low,
+                             static_cast<int>(divide_up(sorted, passes)));
+    arrays.bring_home(part, at_home);
+    if (sorted == span && !scale.linear()) return;
+
+    const auto home = arrays.home;
+    for (std::size_t next = part.begin + 1;
+         (next = first_fall(home.keys, {next, part.end})) != part.end;) {
+        const auto leading = [&](std::size_t index) { return scale(home.key(index)) >> low; };
+        const auto tied = leading(next);
+        chunk run{next - 1, next + 1};
+        while (run.begin > part.begin && leading(run.begin - 1) == tied) --run.begin;
+        while (run.end < part.end && leading(run.end) == tied) ++run.end;
+        sort_in_cache(arrays, run, true);
+        next = run.end;
+    }
+}
+
+// Sorts a stretch that fits in cache, on one thread, and leaves it at home.
 template <class Arrays>
 void sort_in_cache(const Arrays& arrays, chunk part, bool at_home) {
     if (part.size() <= tuning::insertion_sort_limit) {
         arrays.bring_home(part, at_home);
         return insertion_sort(arrays.home, part);
     }
-    const survey keys = arrays.with(at_home, [&](auto from, auto /*to*/) {
-        return survey_keys(from, {part.begin + 1, part.end});
+    const auto keys = arrays.with(at_home, [&](auto from, auto /*to*/) {
+        return survey_keys(from.keys, {part.begin + 1, part.end});
     });
-    if (!keys.falls) return arrays.bring_home(part, at_home);
-
-    const auto size_bits = static_cast<std::size_t>(bit_length(part.size()));
-    const auto top = static_cast<std::size_t>(bit_length(keys.varying));
-    const std::size_t span = top - static_cast<std::size_t>(std::countr_zero(keys.varying));
-    const std::size_t widest = smaller(size_bits + 1, digit::most_bits);
-    const std::size_t passes =
-        divide_up(smaller(span, size_bits + tuning::spare_sort_bits), widest);
-    const std::size_t sorted = smaller(span, passes * widest);
-    const std::size_t low = top - sorted;
-    at_home = sort_by_digits(arrays, part, at_home, keys.varying >> low << low,
-                             static_cast<int>(divide_up(sorted, passes)));
-    arrays.bring_home(part, at_home);
-    if (sorted == span) return;
-
-    const auto home = arrays.home;
-    for (std::size_t next = part.begin + 1;
-         (next = first_fall(home, {next, part.end})) != part.end;) {
-        const auto ties = [&](std::size_t index) {
-            return home.rank(index) >> low == home.rank(next) >> low;
-        };
-        chunk run{next - 1, next + 1};
-        while (run.begin > part.begin && ties(run.begin - 1)) --run.begin;
-        while (run.end < part.end && ties(run.end)) ++run.end;
-        sort_in_cache(arrays, run, true);
-        next = run.end;
-    }
+    if (keys.falls == 0) return arrays.bring_home(part, at_home);
+    sort_in_cache(arrays, part, at_home, ruler<value_of<decltype(arrays.home.keys)>>(keys));
 }
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

@@ -25,7 +25,7 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 // Splits what is too large for a core's cache by its leading digit: each part counts its digits,
 // a scan of the counts gives each part its places in each bucket, and each part moves its records
 // there. The buckets are then sorted in the same way. All memory is taken before any record moves.
-template <execution_policy Policy>
+template <execution_policy Policy, arithmetic Key>
 class radix_sorter {
 public:
     radix_sorter(const Policy& policy, std::size_t size, std::size_t record_bytes)
@@ -40,46 +40,50 @@ public:
         const std::size_t fair = policy.fixed_grain() != 0 ? policy.fixed_grain() : size / workers_;
         largest_bucket_ =
             smaller(larger(smaller(cached, fair), tuning::insertion_sort_limit), UINT32_MAX);
-        if (size > largest_bucket_) places_.resize(parts() * digit::most_buckets);
+        if (size > largest_bucket_) places_.resize(parts() * most_buckets);
+        if (workers_ > 1) surveys_.resize(parts());
     }
 
-    template <class Records>
-    survey survey_all(Records data, chunk all) {
-        std::atomic<std::uint64_t> varying = 0;
-        std::atomic<bool> falls = false;
-        for_parts({all.begin + 1, all.end}, [&](std::size_t /*index*/, chunk part) {
-            const survey found = survey_keys(data, part);
-            varying |= found.varying;
-            if (found.falls) falls = true;
-        });
-        return {varying, falls};
+    template <class Keys>
+    survey_of<Key> survey_all(const Keys& keys, chunk all) {
+        ++all.begin;
+        if (workers_ == 1) return survey_keys(keys, all);
+        for_parts(
+            all, [&](std::size_t index, chunk part) { surveys_[index] = survey_keys(keys, part); });
+        survey_of<Key> whole;
+        for (const survey_of<Key>& part : surveys_) whole.add(part);
+        return whole;
     }
 
     template <class Arrays>
-    void sort(const Arrays& arrays, chunk all, bool at_home, survey keys) {
-        if (all.size() <= largest_bucket_) return sort_in_cache(arrays, all, at_home);
-        if (!keys.falls) {
-            return for_parts(
-                all, [&](std::size_t /*index*/, chunk part) { arrays.bring_home(part, at_home); });
-        }
-
-        const digit by = leading_digit(all.size(), keys.varying);
-        std::array<std::size_t, digit::most_buckets + 1> starts; // NOLINT(*-member-init): set below
+    void sort(const Arrays& arrays, chunk all, bool at_home, const ruler<Key>& scale) {
+        if (all.size() <= largest_bucket_) return sort_in_cache(arrays, all, at_home, scale);
+        const digit<Key> by = leading_digit(all.size(), scale);
+        std::array<std::size_t, most_buckets + 1> starts; // NOLINT(*-member-init): set below
         arrays.with(at_home, [&](auto from, auto to) { split(from, all, by, to, starts.data()); });
 
         const auto bucket = [&](std::size_t index) {
             return chunk{starts[index], starts[index + 1]};
         };
         for_tasks(by.buckets(), [&](std::size_t index) {
-            if (bucket(index).size() <= largest_bucket_)
+            if (bucket(index).size() <= largest_bucket_) {
                 sort_in_cache(arrays, bucket(index), !at_home);
+            }
         });
-        const bool bits_remain = (keys.varying & ~(UINT64_MAX << by.shift)) != 0;
+        const bool bits_remain = scale.linear() || by.shift > std::countr_zero(scale.varying());
         for (std::size_t index = 0; index < by.buckets(); ++index) {
             const chunk large = bucket(index);
             if (large.size() <= largest_bucket_) continue;
-            const auto look = [&](auto from, auto /*to*/) { return survey_all(from, large); };
-            sort(arrays, large, !at_home, bits_remain ? arrays.with(!at_home, look) : survey{});
+            const auto look = [&](auto from, auto /*to*/) { return survey_all(from.keys, large); };
+            const survey_of<Key> keys =
+                bits_remain ? arrays.with(!at_home, look) : survey_of<Key>{};
+            if (keys.falls != 0) {
+                sort(arrays, large, !at_home, ruler<Key>(keys));
+            } else if (at_home) {
+                for_parts(large, [&](std::size_t /*index*/, chunk part) {
+                    arrays.bring_home(part, false);
+                });
+            }
         }
     }
 
@@ -87,19 +91,19 @@ private:
     [[nodiscard]] std::size_t parts() const { return workers_ == 1 ? 1 : 2 * workers_; }
 
     // One digit if that is all there is, else one wide enough to make buckets of the best size.
-    static digit leading_digit(std::size_t size, std::uint64_t varying) {
-        const int top = bit_length(varying);
-        const int span = top - std::countr_zero(varying);
+    static digit<Key> leading_digit(std::size_t size, const ruler<Key>& scale) {
+        const int top = bit_length(scale.varying());
+        const int span = top - std::countr_zero(scale.varying());
         const auto wanted = static_cast<std::size_t>(bit_length(size / tuning::sort_bucket_keys));
-        const int bits = span <= digit::most_bits
+        const int bits = span <= most_digit_bits
                              ? span
-                             : static_cast<int>(smaller(larger(wanted, 4), digit::most_bits));
-        return {top - bits, bits};
+                             : static_cast<int>(smaller(larger(wanted, 4), most_digit_bits));
+        return {scale, top - bits, bits};
     }
 
     template <class From, class To>
-    void split(From from, chunk all, digit by, To to, std::size_t* starts) {
-        const auto row = [&](std::size_t part) { return &places_[part * digit::most_buckets]; };
+    void split(From from, chunk all, const digit<Key>& by, To to, std::size_t* starts) {
+        const auto row = [&](std::size_t part) { return &places_[part * most_buckets]; };
         for_parts(all,
                   [&](std::size_t index, chunk part) { count_digits(from, part, by, row(index)); });
         std::size_t place = all.begin;
@@ -137,7 +141,8 @@ private:
     Policy policy_;
     std::size_t workers_ = 1;
     std::size_t largest_bucket_;
-    std::vector<std::size_t> places_; // a row of buckets for each part
+    std::vector<std::size_t> places_;     // a row of buckets for each part
+    std::vector<survey_of<Key>> surveys_; // one for each part
 };
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

@@ -4,8 +4,11 @@
 
 #include <parscan/kernel/instruction_set.hpp>
 #include <parscan/kernel/iterators.hpp>
+#include <parscan/kernel/key_order.hpp>
 #include <parscan/kernel/pack.hpp>
 #include <parscan/kernel/prefetch.hpp>
+#include <parscan/kernel/ruler.hpp>
+#include <parscan/kernel/staging.hpp>
 #include <parscan/support/chunk.hpp>
 #include <parscan/support/compiler.hpp>
 #include <parscan/support/tuning.hpp>
@@ -22,22 +25,6 @@
 #include <utility>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
-
-// An unsigned integer that orders as the key does: -0.0 before 0.0, and all NaNs equal and last.
-template <arithmetic Key>
-PARSCAN_INLINE constexpr auto rank_of(Key key) {
-    using word = unsigned_of_size<sizeof(Key)>;
-    constexpr int top = 8 * sizeof(Key) - 1;
-    constexpr word sign = word{1} << top;
-    const word bits = __builtin_bit_cast(word, key);
-    if constexpr (std::floating_point<Key>) {
-        constexpr word infinity = __builtin_bit_cast(word, std::numeric_limits<Key>::infinity());
-        const word is_nan = 0 - ((infinity - (bits & ~sign)) >> top);
-        return (bits ^ ((0 - (bits >> top)) | sign)) | is_nan;
-    } else {
-        return static_cast<word>(std::is_signed_v<Key> ? bits ^ sign : bits);
-    }
-}
 
 struct no_values {};
 
@@ -69,95 +56,81 @@ struct records {
     }
 };
 
-struct digit {
-    static constexpr int most_bits = 11;
-    static constexpr std::size_t most_buckets = std::size_t{1} << most_bits;
+inline constexpr int most_digit_bits = 11;
+inline constexpr std::size_t most_buckets = std::size_t{1} << most_digit_bits;
 
+// Some bits of the measure of each key.
+template <arithmetic Key>
+struct digit {
+    ruler<Key> scale;
     int shift;
     int bits;
 
     [[nodiscard]] std::size_t buckets() const { return std::size_t{1} << bits; }
 
-    template <std::unsigned_integral Rank>
-    [[nodiscard]] PARSCAN_INLINE std::size_t of(Rank rank) const {
-        return static_cast<std::size_t>(rank >> shift) & (buckets() - 1);
+    template <bool Linear = false>
+    [[nodiscard]] PARSCAN_INLINE std::uint32_t of(Key key) const {
+        return static_cast<std::uint32_t>(scale.template measure<Linear>(key) >> shift) &
+               ((1U << bits) - 1);
     }
 };
 
-struct survey {
-    std::uint64_t varying = 0; // the bits in which some ranks differ
-    bool falls = false;
-};
-
-// Compares each key of `part` with the one before it, in blocks that compilers vectorise. With
-// `UntilFall` it stops at the first key that is less than that one, and returns its index.
-template <bool UntilFall>
-struct survey_kernel {
-    template <std::size_t Bytes, class Keys>
-    PARSCAN_INLINE static auto run(Keys keys, chunk part) {
-        constexpr std::size_t block = 32;
-        tally<decltype(rank_of(*keys))> all;
-        for (; part.size() >= block; part.begin += block) {
-            all.template add<block>(keys, part.begin);
-            if (UntilFall && all.falls != 0) break;
-        }
-        if constexpr (UntilFall) all.falls = 0;
-        for (; !part.empty(); ++part.begin) {
-            all.template add<1>(keys, part.begin);
-            if (UntilFall && all.falls != 0) break;
-        }
-        if constexpr (UntilFall) {
-            return part.begin;
-        } else {
-            return survey{all.varying, all.falls != 0};
-        }
+// Finds the digits of floating keys, which take too many instructions one by one.
+struct digit_kernel {
+    template <std::size_t Bytes, class Keys, class Key>
+    PARSCAN_INLINE static void run(Keys keys, std::size_t count, const digit<Key>* by,
+                                   std::uint32_t* digits) {
+        if (by->scale.linear()) return find<true>(keys, count, *by, digits);
+        find<false>(keys, count, *by, digits);
     }
 
 private:
-    template <class Rank>
-    struct tally {
-        Rank varying = 0;
-        Rank falls = 0;
-
-        template <std::size_t Count, class Keys>
-        PARSCAN_INLINE void add(const Keys& keys, std::size_t first) {
-            const Keys earlier = detail::advanced(keys, first - 1);
-            for (std::size_t index = 0; index < Count; ++index) {
-                const Rank before = rank_of(*detail::advanced(earlier, index));
-                const Rank here = rank_of(*detail::advanced(earlier, index + 1));
-                varying |= static_cast<Rank>(before ^ here);
-                falls |= static_cast<Rank>(here < before);
+    template <bool Linear, class Keys, class Key>
+    PARSCAN_INLINE static void find(Keys keys, std::size_t count, digit<Key> by,
+                                    std::uint32_t* __restrict digits) {
+        constexpr std::size_t block = 32; // a length that compilers know, so that they vectorise
+        for (; count >= block; count -= block, digits += block, keys += block) {
+            for (std::size_t index = 0; index < block; ++index) {
+                digits[index] = by.template of<Linear>(*detail::advanced(keys, index));
             }
         }
-    };
+        for (; count > 0; --count, static_cast<void>(++keys))
+            *digits++ = by.template of<Linear>(*keys);
+    }
 };
 
-template <class Records>
-survey survey_keys(const Records& data, chunk part) {
-    return dispatch<survey_kernel<false>>(data.keys, part);
-}
-
-// The end of `part` if no key in it is less than the one before.
-template <class Records>
-std::size_t first_fall(const Records& data, chunk part) {
-    return dispatch<survey_kernel<true>>(data.keys, part);
-}
-
-// Calls `use(index, buckets)` for runs of records. Some processors let no load pass a store whose
+// Calls `use(index, digits)` for runs of `part`. Some processors let no load pass a store whose
 // address is still unknown, so the digits of a run are all found before any is used.
-template <class Records, class Use>
-PARSCAN_INLINE void for_digits(Records data, chunk part, digit by, Use use) {
+template <class DigitAt, class Use>
+PARSCAN_INLINE void for_runs(chunk part, DigitAt digit_at, Use use) {
     const auto run = [&]<std::size_t... Offset>(std::index_sequence<Offset...>) {
         for (; part.size() >= sizeof...(Offset); part.begin += sizeof...(Offset)) {
-            use(part.begin, std::array{by.of(data.rank(part.begin + Offset))...});
+            use(part.begin, std::array{std::size_t{digit_at(part.begin + Offset)}...});
         }
     };
     run(std::make_index_sequence<8>{});
     run(std::make_index_sequence<1>{});
 }
 
-template <class Records, class Count>
-PARSCAN_NOINLINE void count_digits(Records data, chunk part, digit by, Count* counts) {
+template <class Records, class Key, class Use>
+PARSCAN_INLINE void for_digits(Records data, chunk part, digit<Key> by, Use use) {
+    if constexpr (std::integral<Key>) {
+        for_runs(part, [=](std::size_t index) { return by.of(data.key(index)); }, use);
+    } else {
+        scratch<std::uint32_t, tuning::piece_bytes> digits;
+        while (!part.empty()) {
+            const piece next{part.take(digits.size), tuning::prefetch_bytes / sizeof(Key)};
+            prefetch_elements(data.keys, next.later());
+            dispatch<digit_kernel>(detail::advanced(data.keys, next.begin), next.size(), &by,
+                                   +digits.values);
+            for_runs(
+                next, [&](std::size_t index) { return digits.values[index - next.begin]; }, use);
+        }
+    }
+}
+
+template <class Records, class Key, class Count>
+PARSCAN_NOINLINE void count_digits(Records data, chunk part, digit<Key> by, Count* counts) {
     for (std::size_t bucket = 0; bucket < by.buckets(); ++bucket) counts[bucket] = 0;
     for_digits(data, part, by, [=](std::size_t /*first*/, const auto& buckets) {
         PARSCAN_UNROLL
@@ -167,8 +140,8 @@ PARSCAN_NOINLINE void count_digits(Records data, chunk part, digit by, Count* co
 
 // Moves each record to `base` + the place of its bucket, which then advances. Unless the
 // buckets are in cache, each one's next line is fetched ahead: there are too many for the hardware.
-template <bool Cached, class From, class To, class Count>
-PARSCAN_NOINLINE void distribute(From from, chunk part, digit by, To to, std::size_t base,
+template <bool Cached, class From, class Key, class To, class Count>
+PARSCAN_NOINLINE void distribute(From from, chunk part, digit<Key> by, To to, std::size_t base,
                                  Count* places) {
     for_digits(from, part, by, [=](std::size_t index, auto targets) {
         PARSCAN_UNROLL

@@ -1,0 +1,106 @@
+#pragma once
+
+// How a radix sort sees keys: as unsigned integers in the same order.
+
+#include <parscan/kernel/instruction_set.hpp>
+#include <parscan/kernel/iterators.hpp>
+#include <parscan/kernel/pack.hpp>
+#include <parscan/support/chunk.hpp>
+#include <parscan/support/compiler.hpp>
+
+#include <bit>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+namespace parscan::detail::inline PARSCAN_TARGET {
+
+constexpr int bit_length(std::uint64_t value) { return 64 - std::countl_zero(value); }
+
+// An unsigned integer that orders as the key does: -0.0 before 0.0, and all NaNs equal and last.
+template <arithmetic Key>
+PARSCAN_INLINE constexpr auto rank_of(Key key) {
+    using word = unsigned_of_size<sizeof(Key)>;
+    constexpr int top = 8 * sizeof(Key) - 1;
+    constexpr word sign = word{1} << top;
+    const word bits = __builtin_bit_cast(word, key);
+    if constexpr (std::floating_point<Key>) {
+        constexpr word infinity = __builtin_bit_cast(word, std::numeric_limits<Key>::infinity());
+        const word is_nan = 0 - ((infinity - (bits & ~sign)) >> top);
+        return (bits ^ ((0 - (bits >> top)) | sign)) | is_nan;
+    } else {
+        return static_cast<word>(std::is_signed_v<Key> ? bits ^ sign : bits);
+    }
+}
+
+// What one look at the ranks of a stretch tells.
+template <std::unsigned_integral Rank>
+struct survey {
+    Rank least = std::numeric_limits<Rank>::max();
+    Rank most = 0;
+    Rank varying = 0; // the bits in which some differ
+    Rank falls = 0;   // not zero unless they are in order
+
+    PARSCAN_INLINE void add(const survey& other) {
+        least = other.least < least ? other.least : least;
+        most = other.most > most ? other.most : most;
+        varying |= other.varying;
+        falls |= other.falls;
+    }
+};
+
+template <class Key>
+using survey_of = survey<unsigned_of_size<sizeof(Key)>>;
+
+// Compares each key of `part` with the one before it, in blocks that compilers vectorise. With
+// `UntilFall` it stops at the first key that is less than that one, and returns its index.
+template <bool UntilFall>
+struct survey_kernel {
+    template <std::size_t Bytes, class Keys>
+    PARSCAN_INLINE static auto run(Keys keys, chunk part) {
+        constexpr std::size_t block = UntilFall ? 32 : 128;
+        const auto first = rank_of(*detail::advanced(keys, part.begin - 1));
+        survey_of<value_of<Keys>> all{first, first};
+        for (; part.size() >= block; part.begin += block) {
+            add<block>(all, keys, part.begin);
+            if (UntilFall && all.falls != 0) break;
+        }
+        if constexpr (UntilFall) all.falls = 0;
+        for (; !part.empty(); ++part.begin) {
+            add<1>(all, keys, part.begin);
+            if (UntilFall && all.falls != 0) break;
+        }
+        if constexpr (UntilFall) {
+            return part.begin;
+        } else {
+            return all;
+        }
+    }
+
+private:
+    template <std::size_t Count, class Rank, class Keys>
+    PARSCAN_INLINE static void add(survey<Rank>& all, const Keys& keys, std::size_t first) {
+        const Keys earlier = detail::advanced(keys, first - 1);
+        for (std::size_t index = 0; index < Count; ++index) {
+            const Rank before = rank_of(*detail::advanced(earlier, index));
+            const Rank here = rank_of(*detail::advanced(earlier, index + 1));
+            all.add({here, here, static_cast<Rank>(before ^ here), here < before});
+        }
+    }
+};
+
+// Takes in the key before `part` too.
+template <class Keys>
+survey_of<value_of<Keys>> survey_keys(const Keys& keys, chunk part) {
+    return dispatch<survey_kernel<false>>(keys, part);
+}
+
+// The end of `part` if no key in it is less than the one before.
+template <class Keys>
+std::size_t first_fall(const Keys& keys, chunk part) {
+    return dispatch<survey_kernel<true>>(keys, part);
+}
+
+} // namespace parscan::detail::inline PARSCAN_TARGET
