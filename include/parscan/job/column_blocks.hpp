@@ -44,7 +44,7 @@ public:
 
     static workload load(std::size_t size) {
         return {.size = size,
-                .weight = sizeof(T),
+                .element_bytes = sizeof(T),
                 .grain = tile_of<T>,
                 .per_worker = tuning::scan_bytes_per_worker / sizeof(T),
                 .quick_summary = true};
@@ -54,7 +54,7 @@ public:
 
     void total(std::size_t first, block_shape shape, T* totals) {
         clear(totals, shape.columns);
-        run(first, shape, {nullptr}, totals, nullptr);
+        run(first, shape, nullptr, totals, nullptr);
     }
 
     void scan(std::size_t first, block_shape shape, const T* carry, T* last) {
@@ -63,7 +63,7 @@ public:
         if (stores_.streaming() && shape.columns * sizeof(T) >= tuning::least_streamed_row_bytes) {
             stream_rows(first, shape, sums.values, carry);
         } else {
-            run(first, shape, {out_ + first}, sums.values, carry);
+            run(first, shape, out_ + first, sums.values, carry);
         }
         for (std::size_t column = 0; last != nullptr && column < shape.columns; ++column) {
             last[column] =
@@ -77,7 +77,7 @@ public:
         writer<T, T*> out(out_ + first, stores_.streaming(), buffering::to_stream);
         for (chunk left{0, shape.count}; !left.empty(); first += shape.count * each) {
             shape.count = left.take(small_matrix / each).size();
-            run(first, shape, out.place(), nullptr, nullptr);
+            run(first, shape, out.place().data, nullptr, nullptr);
             out.commit(shape.count * each);
         }
     }
@@ -93,15 +93,14 @@ private:
             writer<T, T*> out(out_ + first, true, buffering::to_stream);
             for (chunk left{0, shape.columns}; !left.empty();) {
                 const chunk part = left.take(out.capacity);
-                run(first + part.begin, {1, part.size(), shape.stride}, out.place(),
+                run(first + part.begin, {1, part.size(), shape.stride}, out.place().data,
                     sums + part.begin, carry != nullptr ? carry + part.begin : nullptr);
                 out.commit(part.size());
             }
         }
     }
 
-    void run(std::size_t first, const block_shape& shape, array_sink<T> out, T* sums,
-             const T* carry) {
+    void run(std::size_t first, const block_shape& shape, T* out, T* sums, const T* carry) {
         const std::size_t rows_ahead = smaller(shape.rows + 1, tuning::band_rows);
         const std::size_t ahead =
             larger(rows_ahead * shape.stride * sizeof(Element), tuning::prefetch_bytes);

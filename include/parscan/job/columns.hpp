@@ -26,7 +26,7 @@ struct matrices {
 // Counts a workload in units of `elements` each.
 constexpr workload in_units(workload load, std::size_t elements, std::size_t least_grain) {
     load.size /= elements;
-    load.weight *= elements;
+    load.element_bytes *= elements;
     load.grain = larger(load.grain / elements, least_grain);
     load.per_worker = larger(load.per_worker / elements, least_grain);
     return load;

@@ -39,7 +39,7 @@ public:
     [[nodiscard]] workload load() const {
         const workload elements = user_code_load<value_of<In>>(size_);
         return {.size = size_,
-                .weight = elements.weight,
+                .element_bytes = elements.element_bytes,
                 .grain = elements.per_worker,
                 .per_worker = elements.per_worker};
     }

@@ -24,12 +24,15 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 // tends to grow faster than its operands, as that of a matrix product does.
 template <class Value>
 constexpr workload user_code_load(std::size_t size) {
-    constexpr std::size_t bytes = sizeof(Value) > 32 ? 8 * sizeof(Value) : larger(sizeof(Value), 4);
-    constexpr std::size_t weight =
-        std::is_trivially_destructible_v<Value> ? bytes : larger(bytes, tuning::owning_value_bytes);
+    constexpr bool owns_memory = !std::is_trivially_destructible_v<Value>;
+    constexpr std::size_t cost = larger(sizeof(Value) > 32 ? 8 * sizeof(Value) : sizeof(Value),
+                                        owns_memory ? tuning::owning_value_cost : 1);
     constexpr std::size_t per_worker = larger(
-        smaller(tuning::user_code_bytes_per_worker / weight, tuning::user_calls_per_worker), 8);
-    return {.size = size, .weight = weight, .grain = per_worker / 2, .per_worker = per_worker};
+        smaller(tuning::user_code_bytes_per_worker / cost, tuning::user_calls_per_worker), 8);
+    return {.size = size,
+            .element_bytes = larger(sizeof(Value), 4) + (owns_memory ? tuning::cache_line : 0),
+            .grain = per_worker / 2,
+            .per_worker = per_worker};
 }
 
 template <class Value, class Input, class Op>

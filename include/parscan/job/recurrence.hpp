@@ -85,7 +85,7 @@ public:
 
     [[nodiscard]] workload load() const {
         return {.size = size_,
-                .weight = 2 * sizeof(Result),
+                .element_bytes = 2 * sizeof(Result),
                 .grain = tile_of<Result>,
                 .per_worker = tuning::staged_bytes_per_worker / sizeof(double)};
     }

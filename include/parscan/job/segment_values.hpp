@@ -54,7 +54,7 @@ public:
 
     static workload load(std::size_t size) {
         return {.size = size,
-                .weight = sizeof(T),
+                .element_bytes = sizeof(T),
                 .grain = tile_of<T>,
                 .per_worker = tuning::staged_bytes_per_worker / sizeof(T),
                 .quick_summary = true};

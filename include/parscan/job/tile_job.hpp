@@ -42,7 +42,7 @@ public:
         constexpr std::size_t bytes =
             Scanner::direct ? tuning::scan_bytes_per_worker : tuning::staged_bytes_per_worker;
         return {.size = size_,
-                .weight = sizeof(value),
+                .element_bytes = sizeof(value),
                 .grain = tuning::tile_bytes / sizeof(value),
                 .per_worker = bytes / sizeof(value),
                 .quick_summary = Scanner::quick_skim,

@@ -29,7 +29,7 @@ public:
             direct ? tuning::reduce_bytes_per_worker / (is_product<Input> ? 2 : 1)
                    : tuning::staged_bytes_per_worker;
         return {.size = size_,
-                .weight = sizeof(T),
+                .element_bytes = sizeof(T),
                 .grain = tile,
                 .per_worker = bytes / sizeof(T),
                 .predictable = direct};

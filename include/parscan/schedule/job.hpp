@@ -12,8 +12,8 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 
 // How much work a job has, and how it is best cut.
 struct workload {
-    std::size_t size;       // elements
-    std::size_t weight;     // bytes of cache that an element takes, or its cost in such bytes
+    std::size_t size;          // elements
+    std::size_t element_bytes; // bytes of cache that an element takes
     std::size_t grain;      // elements in a chunk, unless the policy or the schedule knows better
     std::size_t per_worker; // the fewest elements that pay for a worker
     bool quick_summary = false; // summarising takes much less time than sweeping

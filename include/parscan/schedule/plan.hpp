@@ -67,8 +67,8 @@ inline void size_for_single_pass(plan& parts, const workload& load, std::size_t 
                                  bool keeps_locals) {
     const std::size_t units = divide_up(load.size, unit);
     const std::size_t set = parts.workers + 1;
-    const std::size_t in_own_cache = larger(own_cache_share() / load.weight / unit, 1);
-    parts.from_memory = load.size >= shared_cache_share() / load.weight;
+    const std::size_t in_own_cache = larger(own_cache_share() / load.element_bytes / unit, 1);
+    parts.from_memory = load.size >= shared_cache_share() / load.element_bytes;
     if (parts.from_memory || (keeps_locals && units > set * in_own_cache)) {
         parts.grain = divide_up(units, divide_up(units, set * in_own_cache) * set) * unit;
         return;

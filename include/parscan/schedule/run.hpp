@@ -33,7 +33,7 @@ carry_of<Job> run_single_pass(Backend where, plan parts, Job work, carry_of<Job>
             parts, grains, typename whole_grains<Job>::summary{std::move(seed), {}});
         return grains.fold(*pass.run(where));
     } else {
-        const std::size_t unit = divide_up(4 * tuning::cache_line, load.weight);
+        const std::size_t unit = divide_up(4 * tuning::cache_line, load.element_bytes);
         size_for_single_pass(parts, load, unit, !std::is_empty_v<typename Job::local>);
         return single_pass_scan<Job>(parts, std::move(work), std::move(seed)).run(where);
     }
