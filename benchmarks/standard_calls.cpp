@@ -167,8 +167,9 @@ void add_reduction_loops(race& cell, Read read, T& total) {
         total = tbb::parallel_reduce(
             tbb::blocked_range<std::size_t>(0, size), T{0},
             [=](const auto& range, T sum) {
-                for (std::size_t index = range.begin(); index < range.end(); ++index)
+                for (std::size_t index = range.begin(); index < range.end(); ++index) {
                     sum += read(index);
+                }
                 return sum;
             },
             std::plus<>{});

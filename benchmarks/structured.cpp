@@ -71,8 +71,9 @@ void over_offsets(const segments& cut, const std::vector<T>& in) {
         const int* const offsets = cut.offsets.data();
         for (std::size_t segment = 0; segment < count; ++segment) {
             T sum = 0;
-            for (int index = offsets[segment], end = offsets[segment + 1]; index < end; ++index)
+            for (int index = offsets[segment], end = offsets[segment + 1]; index < end; ++index) {
                 on_element(index, sum += values[index]);
+            }
             on_segment(segment, sum);
         }
     };
@@ -115,8 +116,9 @@ void over_keys(const segments& cut, const std::vector<T>& in) {
         std::vector<T> out(size);
         const auto loop = [=, to = out.data()] {
             T sum = to[0] = values[0];
-            for (std::size_t index = 1; index < size; ++index)
+            for (std::size_t index = 1; index < size; ++index) {
                 to[index] = sum = values[index] + (keys[index] == keys[index - 1] ? sum : 0);
+            }
         };
         loop();
         cell.add(role::baseline, "plain loop", loop);
@@ -167,8 +169,9 @@ void axis(const std::string& name, std::size_t outer, std::size_t length, std::s
                 continue;
             }
             for (std::size_t index = 0; index < inner; ++index) to[index] = from[index];
-            for (std::size_t index = inner; index < length * inner; ++index)
+            for (std::size_t index = inner; index < length * inner; ++index) {
                 to[index] = to[index - inner] + from[index];
+            }
         }
     };
     loop();

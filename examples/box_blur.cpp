@@ -42,15 +42,17 @@ void blur_row(const table& sums, std::size_t y, image& out) {
 
 int main(int count, char** arguments) {
     image picture(width * height);
-    for (std::size_t at = 0; at < picture.size(); ++at)
+    for (std::size_t at = 0; at < picture.size(); ++at) {
         picture[at] = (at % width / 250 + at / width / 250) % 2 == 0 ? 255 : 0;
+    }
 
     table sums(picture.size());
     const auto plain = [&](image& out) {
         for (std::size_t y = 0; y < height; ++y) {
             std::uint32_t in_row = 0;
-            for (std::size_t at = y * width; at < (y + 1) * width; ++at)
+            for (std::size_t at = y * width; at < (y + 1) * width; ++at) {
                 sums[at] = (in_row += picture[at]) + (y > 0 ? sums[at - width] : 0);
+            }
         }
         for (std::size_t y = 0; y < height; ++y) blur_row(sums, y, out);
     };

@@ -72,10 +72,12 @@ void draw(std::ostream& svg, const std::string& name, const trace& log) {
         text(x(element), 48, "middle", std::to_string(element));
         line(x(element), 54, x(element), bottom, "#ccc");
     }
-    for (int round = 1; round <= log.rounds; ++round)
+    for (int round = 1; round <= log.rounds; ++round) {
         text(10, y(round) + 4, "start", "round " + std::to_string(round));
-    for (const auto& [from, result] : log.joins)
+    }
+    for (const auto& [from, result] : log.joins) {
         line(x(from), y(result.round - 1), x(result.last), y(result.round), "#1f5fa8");
+    }
     for (const auto& [from, result] : log.joins) {
         svg << "<circle cx='" << x(result.last) << "' cy='" << y(result.round)
             << "' r='5' stroke='#1f5fa8' fill='" << (result.first == 0 ? "#1f5fa8" : "white")

@@ -35,8 +35,9 @@ matrix make(std::size_t rows, std::size_t columns, Entry entry) {
     matrix result(rows, row(columns));
     const auto indices = std::views::iota(std::size_t{0}, rows);
     parscan::for_each(par.grain(32), indices.begin(), indices.end(), [&](std::size_t i) {
-        for (std::size_t j = 0; j < columns; ++j)
+        for (std::size_t j = 0; j < columns; ++j) {
             result[i][j] = static_cast<std::uint32_t>(entry(i, j) % prime);
+        }
     });
     return result;
 }
@@ -100,8 +101,9 @@ matrix plain_product(const matrix& a, const matrix& b) {
             for (std::size_t j = 0; j < sums.size(); ++j)
                 sums[j] += std::uint64_t{a[i][k]} * b[k][j];
         }
-        for (std::size_t j = 0; j < sums.size(); ++j)
+        for (std::size_t j = 0; j < sums.size(); ++j) {
             result[i][j] = static_cast<std::uint32_t>(sums[j] % prime);
+        }
     }
     return result;
 }
@@ -114,8 +116,9 @@ matrix plain_inverse(matrix m) {
         for (std::size_t i = 0; i < m.size(); ++i) {
             if (i == pivot || m[i][pivot] == 0) continue;
             const std::uint32_t factor = negative(std::exchange(m[i][pivot], 0));
-            for (std::size_t j = 0; j < m.size(); ++j)
+            for (std::size_t j = 0; j < m.size(); ++j) {
                 m[i][j] = (m[i][j] + factor * m[pivot][j]) % prime;
+            }
         }
     }
     return m;

@@ -22,8 +22,9 @@ int main() {
     const auto plain = [&](std::vector<double>& y) {
         for (std::size_t row = 0, entry = 0; row < rows; ++row) {
             double sum = 0;
-            for (int left = lengths[row]; left > 0; --left, ++entry)
+            for (int left = lengths[row]; left > 0; --left, ++entry) {
                 sum += values[entry] * x[columns[entry]];
+            }
             y[row] = sum;
         }
     };

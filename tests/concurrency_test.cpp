@@ -108,8 +108,9 @@ TEST_CASE("many callers share the backends while their workers are delayed", "[s
             const std::size_t size = random_size(random);
             const bool right = scans_right_under(random_setup(random, size), size,
                                                  [](interval left, interval right_part) {
-                                                     if (right_part.first % 1021 == 7)
+                                                     if (right_part.first % 1021 == 7) {
                                                          std::this_thread::yield();
+                                                     }
                                                      return join_neighbours{}(left, right_part);
                                                  });
             ++calls;

@@ -105,8 +105,9 @@ TEST_CASE("operators that do not commute agree with plain loops", "[property]") 
     check_at_random<std::string, std::plus<>>(
         [](auto& random) {
             std::vector<std::string> letters(random() % 700);
-            for (std::string& letter : letters)
+            for (std::string& letter : letters) {
                 letter.assign(random() % 2, char('a' + random() % 26));
+            }
             return letters;
         },
         "^");

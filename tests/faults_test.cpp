@@ -204,8 +204,9 @@ TEST_CASE("scanning 2^26 elements allocates less than 1% of their size", "[memor
 
 TEST_CASE("radix_sort either finishes or leaves its input untouched", "[faults]") {
     std::vector<int> original(3000);
-    for (std::size_t index = 0; index < original.size(); ++index)
+    for (std::size_t index = 0; index < original.size(); ++index) {
         original[index] = int(index * 7919 % 3000);
+    }
     std::vector<int> keys = original;
     std::vector<int> values = original;
     bool spoilt = false;
@@ -223,8 +224,9 @@ TEST_CASE("radix_sort either finishes or leaves its input untouched", "[faults]"
 
 TEST_CASE("radix_sort takes one copy, and a single pass keeps no flags for the input", "[memory]") {
     std::vector<int> keys(std::size_t{1} << 23);
-    for (std::size_t index = 0; index < keys.size(); ++index)
+    for (std::size_t index = 0; index < keys.size(); ++index) {
         keys[index] = int(index * 7919 % keys.size());
+    }
     std::vector<int> kept(keys.size());
     const auto how = setup{}.applied_to(parscan::par);
     const std::size_t start = heap::bytes_allocated;

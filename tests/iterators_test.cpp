@@ -84,8 +84,9 @@ TEST_CASE("proxy iterators work and leave the input alone", "[iterators]") {
                                     std::bit_xor<>{});
         });
         REQUIRE(bits == std::vector<bool>(333, true));
-        for (std::size_t index = 0; index < 333; ++index)
+        for (std::size_t index = 0; index < 333; ++index) {
             REQUIRE(parity[index] == (index % 2 == 0));
+        }
 
         std::array left{1, 2, 3, 4, 0, 0, 0, 0};
         std::array right{5, 6, 7, 8, 0, 0, 0, 0};

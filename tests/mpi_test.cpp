@@ -42,9 +42,10 @@ template <class T>
 std::vector<T> shard_of(const world& here, std::uint64_t seed, std::span<const T> whole) {
     std::mt19937_64 random(seed);
     std::vector<std::size_t> cuts{0, whole.size()};
-    while (std::ssize(cuts) <= here.size)
+    while (std::ssize(cuts) <= here.size) {
         cuts.push_back(random() % 3 == 0 ? cuts[random() % cuts.size()]
                                          : random() % (whole.size() + 1));
+    }
     std::ranges::sort(cuts);
     const auto own = static_cast<std::size_t>(here.rank);
     const auto part = whole.subspan(cuts[own], cuts[own + 1] - cuts[own]);

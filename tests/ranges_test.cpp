@@ -56,8 +56,9 @@ TEST_CASE("range scans of views agree with plain loops, and return the total", "
 
 TEST_CASE("the total is the last value, even where a network rounds differently", "[ranges]") {
     std::vector<float> values(1000);
-    for (std::size_t index = 0; index < values.size(); ++index)
+    for (std::size_t index = 0; index < values.size(); ++index) {
         values[index] = 1 / float(index + 3);
+    }
     std::vector<float> out(values.size());
     for (const setup& way : all_setups({0, 1, 7})) {
         const float total =

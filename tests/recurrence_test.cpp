@@ -59,8 +59,9 @@ TEMPLATE_TEST_CASE("floating recurrences agree with the plain loop", "[property]
     for_each_seed(200, [](std::mt19937_64& random) {
         std::vector<TestType> a(random_size(random));
         for (TestType& factor : a) factor = TestType(int(random() % 2001) - 1000) / 1000;
-        for (std::uint64_t wild = random() % 3; wild > 0 && !a.empty(); --wild)
+        for (std::uint64_t wild = random() % 3; wild > 0 && !a.empty(); --wild) {
             a[random() % a.size()] = 3;
+        }
         const auto b = random_values<TestType>(random, a.size());
         const setup way = random_setup(random, a.size());
         CAPTURE(way);

@@ -126,8 +126,9 @@ void check_segments_at_random(Narrow narrow = {}) {
 template <class Op, class T>
 std::vector<T> plain_axis_scan(std::vector<T> values, std::size_t length, std::size_t stride) {
     for (std::size_t index = 0; index < values.size(); ++index) {
-        if (index / stride % length != 0)
+        if (index / stride % length != 0) {
             values[index] = plain_apply<T, Op>(values[index - stride], values[index]);
+        }
     }
     return values;
 }
@@ -236,8 +237,9 @@ TEST_CASE("one giant segment among many empty ones is shared among the workers",
 TEST_CASE("floating sums over segments and lines repeat and never fall", "[floating]") {
     std::mt19937_64 random(5);
     std::vector<float> weights(240'000);
-    for (float& weight : weights)
+    for (float& weight : weights) {
         weight = random() % 4 == 0 ? 0 : std::ldexp(float(random() % 9973) / 7, int(random() % 24));
+    }
     std::vector<int> offsets = random_offsets(random, 100'000);
     offsets.push_back(240'000);
 
@@ -282,8 +284,9 @@ TEST_CASE("a scan along an axis agrees with plain loops", "[property]") {
     for_each_seed(250, [](std::mt19937_64& random) {
         std::vector<std::size_t> shape(1 + random() % 4);
         std::size_t size = 1;
-        for (std::size_t& extent : shape)
+        for (std::size_t& extent : shape) {
             size *= extent = 1 + random() % (random() % 3 == 0 ? 200'000 / size + 1 : 5);
+        }
         std::ranges::shuffle(shape, random);
         const std::size_t axis = random() % shape.size();
         std::size_t stride = 1;

@@ -29,8 +29,9 @@ void plain_copy(const line* from, std::size_t count, line* to) {
 [[gnu::target("avx")]] void streaming_copy(const line* from, std::size_t count, line* to) {
     const auto* const source = reinterpret_cast<const __m256i*>(from);
     auto* const target = reinterpret_cast<__m256i*>(to);
-    for (std::size_t index = 0; index < 2 * count; ++index)
+    for (std::size_t index = 0; index < 2 * count; ++index) {
         _mm256_stream_si256(target + index, source[index]);
+    }
     _mm_sfence();
 }
 // NOLINTEND(portability-simd-intrinsics)

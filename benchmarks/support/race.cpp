@@ -41,8 +41,9 @@ public:
     }
     void ReportRuns(const std::vector<Run>& runs) override {
         json_.ReportRuns(runs);
-        for (const Run& run : runs)
+        for (const Run& run : runs) {
             seconds.push_back(run.real_accumulated_time / static_cast<double>(run.iterations));
+        }
     }
     void close() {
         if (begun_) json_.Finalize();
@@ -80,8 +81,9 @@ benchmark::IterationCount calls_in_turn(const std::function<void()>& call) {
     for (benchmark::IterationCount calls = 1, batch = 1;; calls += batch *= 2) {
         for (benchmark::IterationCount index = 0; index < batch; ++index) call();
         const auto elapsed = std::chrono::steady_clock::now() - start;
-        if (elapsed > turn_length / 4)
+        if (elapsed > turn_length / 4) {
             return std::max<benchmark::IterationCount>(calls * turn_length / elapsed, 1);
+        }
     }
 }
 

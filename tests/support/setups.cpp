@@ -41,8 +41,9 @@ private:
     static void dawdle() {
         thread_local std::minstd_rand random(std::random_device{}());
         if (random() % 3 == 0) std::this_thread::yield();
-        if (random() % 3 == 0)
+        if (random() % 3 == 0) {
             std::this_thread::sleep_for(std::chrono::microseconds(random() % 99));
+        }
     }
 
     parscan::phased_work* inner_;

@@ -68,7 +68,7 @@ PARSCAN_NOINLINE constexpr maybe<Value> scan_at_length(const Policy& policy, Inp
             if constexpr (has_kernel<Op, Value, typename Input::value> &&
                           is_array<decltype(from)> && std::same_as<decltype(to), Value*>) {
                 // One tile needs no job, and making one would take longer than the scan.
-                if (policy.fixed_grain() == 0 && size <= tile_of<Value>) {
+                if (policy.fixed_grain() == 0 && size <= tuning::tile_of<Value>) {
                     return scan_tile<Op::kind, Mode>(from.position(), size, to, seed);
                 }
             }

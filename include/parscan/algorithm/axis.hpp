@@ -60,10 +60,12 @@ matrices checked_matrices(Shape& shape, long long axis, std::size_t elements) {
         if (rank > axis) view.columns *= size;
         ++rank;
     }
-    if (axis < 0 || axis >= rank)
+    if (axis < 0 || axis >= rank) {
         fail<std::invalid_argument>("parscan: axis is not one of shape's");
-    if (product != elements)
+    }
+    if (product != elements) {
         fail<std::invalid_argument>("parscan: shape does not match the size of in");
+    }
     return view;
 }
 

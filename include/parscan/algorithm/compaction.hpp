@@ -69,8 +69,9 @@ bool compact_in_chunks(const Policy& policy, const Verdicts& verdicts, const In&
                               detail::unwrapped(kept), detail::unwrapped(rejected)),
                           std::size_t{0});
     kept = detail::advanced(kept, count);
-    if constexpr (!std::same_as<Rejected, discard>)
+    if constexpr (!std::same_as<Rejected, discard>) {
         rejected = detail::advanced(rejected, size - count);
+    }
     return true;
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <parscan/algorithm/radix_sorter.hpp>
 #include <parscan/algorithm/range_arguments.hpp>
 #include <parscan/algorithm/routing.hpp>
 #include <parscan/job/cached_sort.hpp>
-#include <parscan/job/radix_sorter.hpp>
 #include <parscan/kernel/arithmetic.hpp>
 #include <parscan/kernel/iterators.hpp>
 #include <parscan/kernel/radix.hpp>

@@ -40,8 +40,9 @@ auto checked_table(const Policy& policy, Offsets& offsets, std::size_t elements)
     const std::size_t segments = size_of(offsets) - 1;
     const auto first = detail::start_of(offsets);
     const offset_table table(first, segments);
-    if (std::cmp_less(+offset{*first}, 0))
+    if (std::cmp_less(+offset{*first}, 0)) {
         fail<std::invalid_argument>("parscan: offsets starts below 0");
+    }
     using flag = unsigned_of_size<sizeof(offset)>; // as wide as an offset, so that it vectorises
     const auto falls = [](offset before, offset after) {
         return static_cast<flag>(after < before);
@@ -51,8 +52,9 @@ auto checked_table(const Policy& policy, Offsets& offsets, std::size_t elements)
                                   falls) != 0) {
         fail<std::invalid_argument>("parscan: offsets decreases");
     }
-    if (table[segments] > elements)
+    if (table[segments] > elements) {
         fail<std::invalid_argument>("parscan: offsets passes the end of in");
+    }
     return table;
 }
 

@@ -45,7 +45,7 @@ public:
     static workload load(std::size_t size) {
         return {.size = size,
                 .element_bytes = sizeof(T),
-                .grain = tile_of<T>,
+                .grain = tuning::tile_of<T>,
                 .per_worker = tuning::scan_bytes_per_worker / sizeof(T),
                 .quick_summary = true};
     }

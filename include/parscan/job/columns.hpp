@@ -84,7 +84,7 @@ public:
     [[nodiscard]] workload load() const {
         workload rows = in_units(Blocks::load(shape_.each()), shape_.columns, least_rows);
         // Fixed grouping must not depend on which kind of blocks computes it.
-        rows.grain = larger(tuning::tile_bytes / sizeof(double) / shape_.columns, least_rows);
+        rows.grain = larger(tuning::tile_of<double> / shape_.columns, least_rows);
         return rows;
     }
 

@@ -34,14 +34,13 @@ public:
 
     compaction_job(Verdicts verdicts, In in, std::size_t size, Kept kept, Rejected rejected)
         : verdicts_(std::move(verdicts)), in_(std::move(in)), size_(size), kept_(std::move(kept)),
-          rejected_(std::move(rejected)), stores_(worth_streaming(size * weight / 2)) {}
+          rejected_(std::move(rejected)),
+          stores_(worth_streaming(size * sizeof(value_of<In>) / 2)) {}
 
     [[nodiscard]] workload load() const {
-        const workload elements = user_code_load<value_of<In>>(size_);
-        return {.size = size_,
-                .element_bytes = elements.element_bytes,
-                .grain = elements.per_worker,
-                .per_worker = elements.per_worker};
+        workload elements = user_code_load<value_of<In>>(size_);
+        elements.grain = elements.per_worker;
+        return elements;
     }
 
     static std::size_t join(std::size_t left, std::size_t right) { return left + right; }
@@ -66,10 +65,8 @@ public:
     }
 
 private:
-    static constexpr std::size_t weight = sizeof(value_of<In>);
-
     const marks& judge(chunk piece, marks& kept) {
-        verdicts_.prefetch(detail::piece{piece, prefetch_distance<value_of<In>>(size_)}.later());
+        verdicts_.prefetch(ahead_of<value_of<In>>(piece, size_));
         flags bytes;
         flag_verdicts<Wanted>(verdicts_.from(piece.begin), piece.size(), bytes);
         pack_flags(bytes, piece.size(), kept);

@@ -59,7 +59,7 @@ public:
             writer<value, Out> pieces(out, stores_.streaming(), buffering::always);
             while (!part.empty()) {
                 const chunk piece = part.take(pieces.capacity);
-                in_.prefetch(detail::piece{piece, prefetch_distance<value>(size_)}.later());
+                in_.prefetch(ahead_of<value>(piece, size_));
                 fill_buffer(in_.from(piece.begin), piece.size(), pieces.place().data);
                 pieces.commit(piece.size());
             }

@@ -86,7 +86,7 @@ public:
     [[nodiscard]] workload load() const {
         return {.size = size_,
                 .element_bytes = 2 * sizeof(Result),
-                .grain = tile_of<Result>,
+                .grain = tuning::tile_of<Result>,
                 .per_worker = tuning::staged_bytes_per_worker / sizeof(double)};
     }
 

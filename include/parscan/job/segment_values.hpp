@@ -55,7 +55,7 @@ public:
     static workload load(std::size_t size) {
         return {.size = size,
                 .element_bytes = sizeof(T),
-                .grain = tile_of<T>,
+                .grain = tuning::tile_of<T>,
                 .per_worker = tuning::staged_bytes_per_worker / sizeof(T),
                 .quick_summary = true};
     }
@@ -172,8 +172,9 @@ public:
     void skim(state& now, piece part, const marks& tails) {
         if (tails.count != 0) now = init_;
         part.begin += tails.end();
-        for (auto in = in_.from(part.begin); !part.take(1).empty(); ++in)
+        for (auto in = in_.from(part.begin); !part.take(1).empty(); ++in) {
             detail::take_in(now, in, op_);
+        }
     }
 
 private:

@@ -45,7 +45,7 @@ public:
     // Without `peek` the key after the piece is not read: the next chunk may be overwriting it.
     void mark(chunk piece, territory& /*rest*/, bool peek, marks& tails) {
         const std::size_t compared = piece.size() - (peek && piece.end < size_ ? 0 : 1);
-        same_.prefetch(detail::piece{piece, prefetch_distance<int>(size_)}.later());
+        same_.prefetch(ahead_of<int>(piece, size_));
         flags bytes;
         bytes.values[piece.size() - 1] = flags::set;
         flag_verdicts<false>(same_.from(piece.begin), compared, bytes);
@@ -173,8 +173,9 @@ public:
         const std::size_t step = marks::word_bits % length_;
         for (std::size_t word = 0; !piece.empty(); ++word) {
             const std::size_t bits = piece.take(marks::word_bits).size();
-            if (first < bits)
+            if (first < bits) {
                 tails.words[word] = comb_ << first & UINT64_MAX >> (marks::word_bits - bits);
+            }
             first = first >= step ? first - step : first + length_ - step;
         }
     }

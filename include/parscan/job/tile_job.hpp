@@ -43,7 +43,7 @@ public:
             Scanner::direct ? tuning::scan_bytes_per_worker : tuning::staged_bytes_per_worker;
         return {.size = size_,
                 .element_bytes = sizeof(value),
-                .grain = tuning::tile_bytes / sizeof(value),
+                .grain = tuning::tile_of<value>,
                 .per_worker = bytes / sizeof(value),
                 .quick_summary = Scanner::quick_skim,
                 .predictable = Scanner::direct};

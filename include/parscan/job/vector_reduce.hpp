@@ -45,7 +45,7 @@ public:
 
 private:
     static constexpr bool direct = reader<T, Input>::direct;
-    static constexpr std::size_t tile = tuning::tile_bytes / sizeof(T);
+    static constexpr std::size_t tile = tuning::tile_of<T>;
 
     PARSCAN_INLINE T reduce_tile(chunk part) {
         scratch<T, tuning::tile_bytes, !direct> staged;

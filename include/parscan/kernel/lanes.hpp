@@ -66,13 +66,16 @@ PARSCAN_AVX512 inline void merge_lanes(pack<T, Lanes>& x, std::uint64_t bits,
     if constexpr (std::same_as<word, int>) kept = __builtin_ia32_selectd_512(mask, put, kept);
     if constexpr (std::same_as<word, long long>) kept = __builtin_ia32_selectq_512(mask, put, kept);
 #else
-    if constexpr (std::same_as<word, float>)
+    if constexpr (std::same_as<word, float>) {
         kept = __builtin_ia32_blendmps_512_mask(kept, put, mask);
-    if constexpr (std::same_as<word, double>)
+    }
+    if constexpr (std::same_as<word, double>) {
         kept = __builtin_ia32_blendmpd_512_mask(kept, put, mask);
+    }
     if constexpr (std::same_as<word, int>) kept = __builtin_ia32_blendmd_512_mask(kept, put, mask);
-    if constexpr (std::same_as<word, long long>)
+    if constexpr (std::same_as<word, long long>) {
         kept = __builtin_ia32_blendmq_512_mask(kept, put, mask);
+    }
 #endif
     x.lanes = reinterpret_cast<typename pack<T, Lanes>::vector>(kept);
 }

@@ -54,8 +54,9 @@ struct marks {
     // The others among the first `size`.
     [[nodiscard]] marks inverted(std::size_t size) const {
         marks others{.count = size - count};
-        for (std::size_t word = 0; word < size / word_bits; ++word)
+        for (std::size_t word = 0; word < size / word_bits; ++word) {
             others.words[word] = ~words[word];
+        }
         if (const std::size_t rest = size % word_bits; rest != 0) {
             others.words[size / word_bits] = ~words[size / word_bits] & ~(UINT64_MAX << rest);
         }

@@ -27,6 +27,12 @@ constexpr std::size_t prefetch_distance(std::size_t size) {
     return size < tuning::prefetch_limit_bytes / sizeof(T) ? 0 : tuning::prefetch_bytes / sizeof(T);
 }
 
+// What to prefetch while reading `part` of so many elements.
+template <class T>
+constexpr chunk ahead_of(chunk part, std::size_t size) {
+    return piece{part, prefetch_distance<T>(size)}.later();
+}
+
 // A hint, which touches nothing and so may point past the end of the data.
 PARSCAN_INLINE constexpr void prefetch([[maybe_unused]] const void* near,
                                        [[maybe_unused]] std::size_t bytes_ahead) {

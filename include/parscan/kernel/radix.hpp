@@ -94,8 +94,9 @@ private:
                 digits[index] = by.template of<Linear>(*detail::advanced(keys, index));
             }
         }
-        for (; count > 0; --count, static_cast<void>(++keys))
+        for (; count > 0; --count, static_cast<void>(++keys)) {
             *digits++ = by.template of<Linear>(*keys);
+        }
     }
 };
 
@@ -171,8 +172,9 @@ void insertion_sort(Records data, chunk part) {
         if (!(rank < data.rank(next - 1))) continue;
         const auto insert = [&](const auto& held) {
             std::size_t place = next;
-            for (; place > part.begin && rank < data.rank(place - 1); --place)
+            for (; place > part.begin && rank < data.rank(place - 1); --place) {
                 data.take(place, data, place - 1);
+            }
             data.take(place, held, 0);
         };
         auto key = data.key(next);

@@ -104,8 +104,9 @@ public:
         for (pack<T, Lanes>& values : group) values = mirror(values);
         double_windows<0>(group);
         PARSCAN_UNROLL
-        for (pack<T, Lanes>& values : group)
+        for (pack<T, Lanes>& values : group) {
             values = mirror(running_ = apply<op>(running_, values));
+        }
     }
 
     [[nodiscard]] PARSCAN_INLINE constexpr pack<T, Lanes> last() const { return mirror(running_); }

@@ -61,8 +61,9 @@ public:
 
     template <bool Linear>
     [[nodiscard]] PARSCAN_INLINE word measure(Key key) const {
-        if constexpr (Linear && std::floating_point<Key>)
+        if constexpr (Linear && std::floating_point<Key>) {
             return fixed_point(rank_of(key)) - origin_;
+        }
         return static_cast<word>(rank_of(key) - origin_);
     }
 

@@ -111,9 +111,6 @@ PARSCAN_INLINE constexpr T scan_piece(Source in, std::size_t count, array_sink<T
     return dispatch<kernel>(in, count, out, running, no_carry{});
 }
 
-template <class T>
-inline constexpr std::size_t tile_of = tuning::tile_bytes / sizeof(T);
-
 // Scans up to a tile of an array, and returns its prefix.
 template <builtin Op, mode Mode, arithmetic T, arithmetic Element>
 PARSCAN_INLINE constexpr T scan_tile(const Element* in, std::size_t count, T* out,

@@ -122,8 +122,9 @@ private:
         if (rank == end) return {};
         auto total = std::bit_cast<value>(totals_[rank].total);
         while (++rank < end) {
-            if (present(rank))
+            if (present(rank)) {
                 total = detail::joined(join_, total, std::bit_cast<value>(totals_[rank].total));
+            }
         }
         return total;
     }
@@ -143,8 +144,9 @@ Out scan_across(MPI_Comm comm, const Policy& given, In first, In last, Out out, 
     own.exchange(policy, first, last, init, group.own() + 1 < group.count());
     own.template finish<!contiguous<In> || !contiguous<Out>>(group.own(), [&](auto& carry) {
         if constexpr (Mode == mode::exclusive) {
-            if (carry)
+            if (carry) {
                 out = parscan::exclusive_scan(policy, first, last, std::move(out), *carry, op);
+            }
         } else if (carry) {
             out = parscan::inclusive_scan(policy, first, last, std::move(out), op, *carry);
         } else if constexpr (std::same_as<Init, no_init>) {

@@ -45,8 +45,9 @@ class ranks {
 public:
     explicit ranks(MPI_Comm communicator) : communicator_(communicator) {
         int between_groups = 0;
-        if (communicator != MPI_COMM_NULL)
+        if (communicator != MPI_COMM_NULL) {
             check_mpi(MPI_Comm_test_inter(communicator, &between_groups));
+        }
         if (communicator == MPI_COMM_NULL || between_groups != 0) {
             fail<std::invalid_argument>("parscan: comm is null or an intercommunicator");
         }

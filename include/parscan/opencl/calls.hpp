@@ -55,9 +55,10 @@ public:
 
     T reduce() {
         total_blocks();
-        if (groups_ > 1)
+        if (groups_ > 1) {
             runner_->launch(kernels_->reduce_blocks, kernels_->group, 1, totals(), groups_, groups_,
                             totals());
+        }
         return runner_->template first_total<T>();
     }
 
@@ -126,16 +127,18 @@ template <element T, builtin_operator<T> Op = std::plus<>>
 void inclusive_scan(const device& where, cl_mem in, cl_mem out, std::size_t size, Op /*op*/ = {}) {
     constexpr detail::builtin kind = detail::builtin_traits<Op>::kind;
     constexpr T neutral = detail::identity<kind, T>();
-    if (size != 0)
+    if (size != 0) {
         detail::opencl_call<kind, T>(where, in, size).scan(detail::mode::inclusive, out, neutral);
+    }
 }
 
 template <element T, builtin_operator<T> Op = std::plus<>>
 void exclusive_scan(const device& where, cl_mem in, cl_mem out, std::size_t size,
                     std::type_identity_t<T> init, Op /*op*/ = {}) {
     constexpr detail::builtin kind = detail::builtin_traits<Op>::kind;
-    if (size != 0)
+    if (size != 0) {
         detail::opencl_call<kind, T>(where, in, size).scan(detail::mode::exclusive, out, init);
+    }
 }
 
 } // namespace opencl::inline PARSCAN_TARGET

@@ -61,8 +61,9 @@ public:
 
     const opencl_program& program(const std::string& definitions) {
         auto found = programs_.find(definitions);
-        if (found == programs_.end())
+        if (found == programs_.end()) {
             found = programs_.emplace(definitions, compile(definitions)).first;
+        }
         return found->second;
     }
 

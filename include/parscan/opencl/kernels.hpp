@@ -149,10 +149,12 @@ std::string opencl_definitions() {
     constexpr std::array joins{"a + b", "a * b",     "a & b",    "a | b",
                                "a ^ b", "min(a, b)", "max(a, b)"};
     std::string join = joins[static_cast<std::size_t>(Op)];
-    if (std::floating_point<T> && Op == builtin::minimum)
+    if (std::floating_point<T> && Op == builtin::minimum) {
         join = "EXTREME(a, b, <, (WORD)0, real, word)";
-    if (std::floating_point<T> && Op == builtin::maximum)
+    }
+    if (std::floating_point<T> && Op == builtin::maximum) {
         join = "EXTREME(a, b, >, ~(~(WORD)0 >> 1), real, word)";
+    }
 
     const std::string pragma =
         std::same_as<T, double> ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "";

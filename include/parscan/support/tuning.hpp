@@ -17,6 +17,8 @@ inline constexpr std::size_t group_bytes = 64;
 inline constexpr std::size_t accumulator_bytes = 128;
 // The default chunk of the vector kernels. Rounding errors build up only within one.
 inline constexpr std::size_t tile_bytes = 32 * kib;
+template <class T>
+inline constexpr std::size_t tile_of = tile_bytes / sizeof(T);
 // What a kernel takes at a time where it needs a buffer, or where reading alternates with writing.
 inline constexpr std::size_t piece_bytes = 2 * kib;
 

@@ -109,8 +109,9 @@ private:
         std::size_t place = all.begin;
         for (std::size_t bucket = 0; bucket < by.buckets(); ++bucket) {
             starts[bucket] = place;
-            for (std::size_t part = 0; part < parts(); ++part)
+            for (std::size_t part = 0; part < parts(); ++part) {
                 place += std::exchange(row(part)[bucket], place);
+            }
         }
         starts[by.buckets()] = place;
         for_parts(all, [&](std::size_t index, chunk part) {
