@@ -133,10 +133,10 @@ TEST_CASE("compaction takes streams, inserters, move-only elements and its own i
 
     std::vector<int> numbers(200'000);
     std::iota(numbers.begin(), numbers.end(), 0);
-    numbers.erase(
-        parscan::copy_if(parscan::par, numbers.begin(), numbers.end(), numbers.begin(), odd),
-        numbers.end());
-    require_same(numbers, plain_prefixes<std::plus<>>(std::vector<int>(99'999, 2), 1));
+    const auto end =
+        parscan::copy_if(parscan::par, numbers.begin(), numbers.end(), numbers.begin(), odd);
+    require_same(std::vector(numbers.begin(), end),
+                 plain_prefixes<std::plus<>>(std::vector<int>(99'999, 2), 1));
 }
 
 TEST_CASE("transform, for_each, gather and scatter agree with plain loops", "[property]") {

@@ -124,6 +124,24 @@ TEST_CASE("results do not depend on how the elements are reached", "[floating]")
     }
 }
 
+TEST_CASE("a product is rounded before it is added", "[floating]") {
+    // The square does not fit a float, so a fused addition of its negative would leave a remainder.
+    constexpr float root = 1 + 0x1p-12F;
+    for_each_instruction_set([&] {
+        for (std::size_t size = 2; size < 100; ++size) {
+            const std::vector<float> roots(size, root);
+            for (std::size_t place = 0; place + 1 < size; ++place) {
+                CAPTURE(size, place);
+                std::vector<float> signed_roots(size);
+                signed_roots[place] = root;
+                signed_roots.back() = -root;
+                REQUIRE(parscan::transform_reduce(roots.begin(), roots.end(), signed_roots.begin(),
+                                                  0.0F) == 0);
+            }
+        }
+    });
+}
+
 TEST_CASE("sums make a sound cumulative distribution", "[floating]") {
     for (const setup& way : all_setups({0, 1, 7, 100, 20'000})) {
         if (way.is_network()) continue;
