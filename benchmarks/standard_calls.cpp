@@ -151,23 +151,29 @@ void backwards(std::size_t size) {
     run_for(cell, out, wanted);
 }
 
+#if defined(_OPENMP)
+template <class T, class Read>
+[[gnu::noinline]] T openmp_sum(Read read, std::size_t size) {
+    T sum = 0;
+#pragma omp parallel for simd reduction(+ : sum) firstprivate(read)
+    for (std::size_t index = 0; index < size; ++index) sum += read(index);
+    return sum;
+}
+#endif
+
 // The sum of read(i), as OpenMP and oneTBB would have it.
 template <class T, class Read>
 void add_reduction_loops(race& cell, Read read, T& total) {
     const std::size_t size = cell.size;
 #if defined(_OPENMP)
-    cell.add(role::peer, "OpenMP parallel simd", [=, &total] {
-        T sum = 0;
-#pragma omp parallel for simd reduction(+ : sum)
-        for (std::size_t index = 0; index < size; ++index) sum += read(index);
-        total = sum;
-    });
+    cell.add(role::peer, "OpenMP parallel simd",
+             [=, &total] { total = openmp_sum<T>(read, size); });
 #endif
     cell.add(role::peer, "tbb::parallel_reduce", [=, &total] {
         total = tbb::parallel_reduce(
             tbb::blocked_range<std::size_t>(0, size), T{0},
             [=](const auto& range, T sum) {
-                for (std::size_t index = range.begin(); index < range.end(); ++index) {
+                for (std::size_t index = range.begin(), end = range.end(); index < end; ++index) {
                     sum += read(index);
                 }
                 return sum;

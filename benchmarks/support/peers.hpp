@@ -42,48 +42,70 @@ void add_thrust_peer([[maybe_unused]] race& cell, [[maybe_unused]] Call call) {
 #endif
 }
 
+// The peers' loops are functions of their own, with their state in parameters. Written in a
+// closure, they would read it from memory for each element and not be vectorised.
+
+#if defined(_OPENMP)
+template <bool Exclusive, class T, class Read>
+[[gnu::noinline]] void openmp_simd_scan(Read read, T* out, std::size_t size) {
+    T sum = 0;
+    if constexpr (Exclusive) {
+#pragma omp simd reduction(inscan, + : sum)
+        for (std::size_t index = 0; index < size; ++index) {
+            out[index] = sum;
+#pragma omp scan exclusive(sum)
+            sum += read(index);
+        }
+    } else {
+#pragma omp simd reduction(inscan, + : sum)
+        for (std::size_t index = 0; index < size; ++index) {
+            sum += read(index);
+#pragma omp scan inclusive(sum)
+            out[index] = sum;
+        }
+    }
+}
+
+template <bool Exclusive, class T, class Read>
+[[gnu::noinline]] void openmp_parallel_scan(Read read, T* out, std::size_t size) {
+    T sum = 0;
+    if constexpr (Exclusive) {
+#pragma omp parallel for reduction(inscan, + : sum) firstprivate(read)
+        for (std::size_t index = 0; index < size; ++index) {
+            out[index] = sum;
+#pragma omp scan exclusive(sum)
+            sum += read(index);
+        }
+    } else {
+#pragma omp parallel for reduction(inscan, + : sum) firstprivate(read)
+        for (std::size_t index = 0; index < size; ++index) {
+            sum += read(index);
+#pragma omp scan inclusive(sum)
+            out[index] = sum;
+        }
+    }
+}
+#endif
+
+template <bool Exclusive, bool Final, class T, class Read, class Op>
+[[gnu::noinline]] T tbb_body(Read read, T* out, Op op, std::size_t first, std::size_t end, T sum) {
+    for (std::size_t index = first; index < end; ++index) {
+        T next = op(sum, read(index));
+        if constexpr (Final) out[index] = Exclusive ? sum : next;
+        sum = std::move(next);
+    }
+    return sum;
+}
+
 // The sum scan of read(i), by OpenMP's scan directive.
 template <bool Exclusive, class T, class Read>
 void add_openmp_peers([[maybe_unused]] race& cell, [[maybe_unused]] Read read,
                       [[maybe_unused]] T* out) {
 #if defined(_OPENMP)
     const std::size_t size = cell.size;
-    cell.add(role::peer, "OpenMP simd", [=] {
-        T sum = 0;
-        if constexpr (Exclusive) {
-#pragma omp simd reduction(inscan, + : sum)
-            for (std::size_t index = 0; index < size; ++index) {
-                out[index] = sum;
-#pragma omp scan exclusive(sum)
-                sum += read(index);
-            }
-        } else {
-#pragma omp simd reduction(inscan, + : sum)
-            for (std::size_t index = 0; index < size; ++index) {
-                sum += read(index);
-#pragma omp scan inclusive(sum)
-                out[index] = sum;
-            }
-        }
-    });
-    cell.add(role::peer, "OpenMP parallel for", [=] {
-        T sum = 0;
-        if constexpr (Exclusive) {
-#pragma omp parallel for reduction(inscan, + : sum)
-            for (std::size_t index = 0; index < size; ++index) {
-                out[index] = sum;
-#pragma omp scan exclusive(sum)
-                sum += read(index);
-            }
-        } else {
-#pragma omp parallel for reduction(inscan, + : sum)
-            for (std::size_t index = 0; index < size; ++index) {
-                sum += read(index);
-#pragma omp scan inclusive(sum)
-                out[index] = sum;
-            }
-        }
-    });
+    cell.add(role::peer, "OpenMP simd", [=] { openmp_simd_scan<Exclusive>(read, out, size); });
+    cell.add(role::peer, "OpenMP parallel for",
+             [=] { openmp_parallel_scan<Exclusive>(read, out, size); });
 #else
     note_missing("OpenMP");
 #endif
@@ -92,13 +114,10 @@ void add_openmp_peers([[maybe_unused]] race& cell, [[maybe_unused]] Read read,
 template <bool Exclusive, class T, class Read, class Op>
 void add_tbb_peer(race& cell, Read read, T* out, Op op, const T& identity) {
     cell.add(role::peer, "tbb::parallel_scan", [=, size = cell.size] {
-        const auto body = [&](const tbb::blocked_range<std::size_t>& range, T sum, auto is_final) {
-            for (std::size_t index = range.begin(), end = range.end(); index < end; ++index) {
-                T next = op(sum, read(index));
-                if (is_final) out[index] = Exclusive ? sum : next;
-                sum = std::move(next);
-            }
-            return sum;
+        const auto body = [&]<class Pass>(const tbb::blocked_range<std::size_t>& range, T sum,
+                                          Pass /*pass*/) {
+            return tbb_body<Exclusive, std::same_as<Pass, tbb::final_scan_tag>>(
+                read, out, op, range.begin(), range.end(), std::move(sum));
         };
         tbb::parallel_scan(tbb::blocked_range<std::size_t>(0, size), identity, body, op);
     });
