@@ -110,7 +110,9 @@ void compact(const Policy& policy, In first, const In& last, Mask mask, Kept& ke
 template <class In, class Out, class Same>
 Out copy_first_of_runs(In first, const In& last, Out out, Same& same) {
     const auto pass_run = [&](auto head) {
-        for (++first; first != last && detail::call_as<bool>(same, *head, *first);) ++first;
+        do {
+            ++first;
+        } while (first != last && detail::call_as<bool>(same, *head, *first));
     };
     for (; first != last; ++out) {
         if constexpr (multipass_iterator<In>) {

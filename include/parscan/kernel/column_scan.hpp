@@ -15,10 +15,10 @@
 namespace parscan::detail::inline PARSCAN_TARGET {
 
 struct block_shape {
-    std::size_t rows;
-    std::size_t columns;
-    std::size_t stride;    // from one row to the next
-    std::size_t count = 1; // of such blocks, one below the other
+    std::size_t rows = 0;
+    std::size_t columns = 0;
+    std::size_t stride = 0; // from one row to the next
+    std::size_t count = 1;  // of such blocks, one below the other
 };
 
 // Adds each row to `running`, which has a value for each column. Unless `out` is null, writes the

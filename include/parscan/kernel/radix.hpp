@@ -120,8 +120,8 @@ PARSCAN_INLINE void for_digits(Records data, chunk part, digit<Key> by, Use use)
     } else {
         scratch<std::uint32_t, tuning::piece_bytes> digits;
         while (!part.empty()) {
-            const piece next{part.take(digits.size), tuning::prefetch_bytes / sizeof(Key)};
-            prefetch_elements(data.keys, next.later());
+            const chunk next = part.take(decltype(digits)::size);
+            prefetch_elements(data.keys, piece{next, tuning::prefetch_bytes / sizeof(Key)}.later());
             dispatch<digit_kernel>(detail::advanced(data.keys, next.begin), next.size(), &by,
                                    +digits.values);
             for_runs(
