@@ -114,7 +114,7 @@ Out copy_first_of_runs(In first, const In& last, Out out, Same& same) {
             ++first;
         } while (first != last && detail::call_as<bool>(same, *head, *first));
     };
-    for (; first != last; ++out) {
+    while (first != last) {
         if constexpr (multipass_iterator<In>) {
             In head = first;
             pass_run(head);
@@ -124,6 +124,7 @@ Out copy_first_of_runs(In first, const In& last, Out out, Same& same) {
             pass_run(std::addressof(head));
             detail::write(out, std::move(head));
         }
+        ++out;
     }
     return out;
 }
