@@ -43,6 +43,7 @@ public:
         attempt([this] {
             for (; started_ < helpers_.size(); ++started_) {
                 helpers_[started_].thread = std::thread([this, index = started_] { serve(index); });
+                spread_out(helpers_[started_].thread);
             }
         });
     }
@@ -143,7 +144,6 @@ private:
     }
 
     void serve(std::size_t index) noexcept {
-        use_all_process_cpus();
         helper& self = helpers_[index];
         for (;;) {
             while (!wait_briefly([&] { return self.state.load() != status::idle; })) sleep(self);

@@ -26,7 +26,7 @@ public:
 
     static constexpr bool direct = reader<T, Input>::direct;
     static constexpr bool exact_carry = exact<Op, T>;
-    static constexpr bool quick_skim = direct && exact<Op, T>;
+    static constexpr std::size_t skim_percent = exact<Op, T> ? (direct ? 45 : 65) : 85;
     static constexpr bool ends_with_prefix = Mode == mode::inclusive && !exact<Op, T>;
 
     explicit plain_scanner(Input in) : in_(std::move(in)) {}

@@ -57,7 +57,7 @@ public:
                 .element_bytes = sizeof(T),
                 .grain = tuning::tile_of<T>,
                 .per_worker = tuning::staged_bytes_per_worker / sizeof(T),
-                .quick_summary = true};
+                .summary_percent = 50};
     }
 
     static T join(T left, T right) { return arithmetic_operator<Op, T>{}(left, right); }

@@ -19,10 +19,9 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 //   start()                            the summary of no elements
 //   skim(piece, running)               adds the piece to the chunk's running summary
 //   scan(piece, running, carry, out)   also writes its values; `carry` is null if `exact_carry`
-// and which says whether
+// and which gives `skim_percent`, the time that skimming takes beside scanning, and says whether
 //   direct             its kernels read the user's memory themselves, in pieces of any length
 //   exact_carry        grouping cannot show, so a scan may simply start from its carry
-//   quick_skim         skimming takes much less time than scanning
 //   ends_with_prefix   a chunk's last output should be the very prefix that the schedule found
 template <class Scanner, class Out>
 class tile_job {
@@ -45,7 +44,7 @@ public:
                 .element_bytes = sizeof(value),
                 .grain = tuning::tile_of<value>,
                 .per_worker = bytes / sizeof(value),
-                .quick_summary = Scanner::quick_skim,
+                .summary_percent = Scanner::skim_percent,
                 .predictable = Scanner::direct};
     }
 

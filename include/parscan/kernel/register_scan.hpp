@@ -133,6 +133,7 @@ private:
                 const auto before = shift_in<std::size_t{1} << Level>(earlier_[Level], values);
                 earlier_[Level] = values;
                 values = apply<op>(before, values);
+                if constexpr (Level + 1 == doublings) hide(values.lanes);
             }
             double_windows<Level + 1>(group);
         }

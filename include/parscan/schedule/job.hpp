@@ -16,8 +16,8 @@ struct workload {
     std::size_t element_bytes; // bytes of cache that an element takes
     std::size_t grain;      // elements in a chunk, unless the policy or the schedule knows better
     std::size_t per_worker; // the fewest elements that pay for a worker
-    bool quick_summary = false; // summarising takes much less time than sweeping
-    bool predictable = false;   // it runs no user code, and one thread gives the same values
+    std::size_t summary_percent = 100; // of the time that sweeping takes
+    bool predictable = false;          // it runs no user code, and one thread gives the same values
 };
 
 // Jobs are cheap to copy, and each worker uses a copy of its own.

@@ -23,6 +23,7 @@ struct plan {
     std::size_t workers;
     std::size_t shortfall = 0; // the first chunk is this much shorter than the grain
     bool from_memory = false;
+    std::size_t slice = 0; // if not zero, a chunk may be cut at multiples of this to no effect
 
     [[nodiscard]] std::size_t chunks() const { return divide_up(size + shortfall, grain); }
 
@@ -68,14 +69,14 @@ inline void size_for_single_pass(plan& parts, const workload& load, std::size_t 
     const std::size_t units = divide_up(load.size, unit);
     const std::size_t set = parts.workers + 1;
     const std::size_t in_own_cache = larger(own_cache_share() / load.element_bytes / unit, 1);
+    if (load.predictable) parts.slice = load.grain;
     parts.from_memory = load.size >= shared_cache_share() / load.element_bytes;
     if (parts.from_memory || (keeps_locals && units > set * in_own_cache)) {
         parts.grain = divide_up(units, divide_up(units, set * in_own_cache) * set) * unit;
         return;
     }
     // The first chunk takes as long to sweep as the others do to summarise.
-    const std::size_t halves = 2 * parts.workers + (load.quick_summary ? 1 : 2);
-    const std::size_t each = divide_up(2 * units, halves);
+    const std::size_t each = divide_up(100 * units, 100 * parts.workers + load.summary_percent);
     const std::size_t others = parts.workers * each;
     parts.grain = each * unit;
     if (others < units) parts.shortfall = (others + each - units) * unit;

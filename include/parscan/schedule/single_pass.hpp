@@ -27,6 +27,7 @@ public:
     carry_of<Job> run(Backend where) {
         const auto work = [this](std::size_t /*phase*/, std::size_t /*worker*/) {
             Job mine = std::as_const(job_);
+            arrived_.fetch_add(1, std::memory_order_relaxed);
             if constexpr (relay_job<Job>) {
                 if (parts_.from_memory) return relay_chunks(mine);
             }
@@ -39,7 +40,7 @@ public:
 private:
     // Summarising a chunk only to go through it again doubles the work. So in each set of
     // p + 1 chunks the first is swept while the others are summarised, and the last while they
-    // are finished. The index alone decides, as that may change the grouping.
+    // are finished. The index alone decides where that may change the grouping.
     void take_chunks(Job& work) {
         const std::size_t set = parts_.workers + 1;
         carry_of<Job> carry;
@@ -48,6 +49,9 @@ private:
             if (index % set == 0 || index % set == set - 1) {
                 if (!chain_.look_back(work, index, carry)) return;
                 chain_.publish_prefix(index, work.sweep(parts_[index], carry));
+            } else if (parts_.slice != 0 && alone()) {
+                if (!chain_.look_back(work, index, carry)) return;
+                sweep_while_alone(work, index, carry, local);
             } else {
                 auto total = work.summarise(parts_[index], local);
                 const auto* prefix = exchange(work, index, std::move(total), carry);
@@ -56,6 +60,18 @@ private:
             }
         }
     }
+
+    // Nobody needs the chunk's total until a second worker turns up.
+    void sweep_while_alone(Job& work, std::size_t index, carry_of<Job>& carry,
+                           typename Job::local& local) {
+        chunk rest = parts_[index];
+        while (rest.size() > parts_.slice && alone())
+            carry = work.sweep(rest.take(parts_.slice), carry);
+        auto prefix = prefix_of(work, carry, work.summarise(rest, local));
+        work.finish(rest, local, carry, chain_.publish_prefix(index, std::move(prefix)));
+    }
+
+    [[nodiscard]] bool alone() const { return arrived_.load(std::memory_order_relaxed) == 1; }
 
     // Memory is kept busiest by writing one chunk while reading the next.
     void relay_chunks(Job& work) {
@@ -81,6 +97,7 @@ private:
     }
 
     alignas(tuning::cache_line) std::atomic<std::size_t> next_{0};
+    std::atomic<std::size_t> arrived_{0};
     alignas(tuning::cache_line) plan parts_;
     Job job_;
     team call_;

@@ -168,12 +168,16 @@ private:
 #endif
 };
 
-// Frees a new thread from the pinning that it inherits from the thread that started it.
-inline void use_all_process_cpus() noexcept {
+// Frees a new thread from the pinning that it inherits from the calling one. It is first sent to
+// another CPU: Linux may otherwise leave it queued behind the caller for some milliseconds.
+inline void spread_out([[maybe_unused]] std::thread& started) noexcept {
 #if defined(__linux__)
-    if (const process_affinity affinity; affinity.known) {
-        sched_setaffinity(0, sizeof affinity.sets, affinity.sets.data());
-    }
+    const process_affinity all;
+    if (!all.known) return;
+    process_affinity others = all;
+    CPU_CLR_S(static_cast<std::size_t>(sched_getcpu()), sizeof others.sets, others.sets.data());
+    pthread_setaffinity_np(started.native_handle(), sizeof others.sets, others.sets.data());
+    pthread_setaffinity_np(started.native_handle(), sizeof all.sets, all.sets.data());
 #endif
 }
 
