@@ -5,6 +5,7 @@
 #include <parscan/kernel/iterators.hpp>
 #include <parscan/kernel/marks.hpp>
 #include <parscan/kernel/stream.hpp>
+#include <parscan/kernel/verdicts.hpp>
 #include <parscan/schedule/job.hpp>
 #include <parscan/support/chunk.hpp>
 #include <parscan/support/compiler.hpp>
@@ -66,10 +67,7 @@ public:
 
 private:
     const marks& judge(chunk piece, marks& kept) {
-        verdicts_.prefetch(ahead_of<value_of<In>>(piece, size_));
-        flags bytes;
-        flag_verdicts<Wanted>(verdicts_.from(piece.begin), piece.size(), bytes);
-        pack_flags(bytes, piece.size(), kept);
+        mark_verdicts<Wanted>(verdicts_, piece, size_, kept);
         return kept;
     }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 // Where the results of a segmented job go. Each kind has a `sink` for one chunk, made from the
-// chunk's territory and the number of segments that ended before it.
+// chunk's territory and, if it `counts_runs`, the number of segments that ended before it.
 
 #include <parscan/job/segments.hpp>
 #include <parscan/kernel/copy_marked.hpp>
@@ -22,6 +22,7 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 template <mode Mode, class Out>
 struct running_values {
     static constexpr bool reduces = false;
+    static constexpr bool counts_runs = false;
 
     Out out;
     stream_guard stores;
@@ -46,6 +47,7 @@ struct running_values {
 template <class Keys, class KeysOut, class Out>
 struct key_totals {
     static constexpr bool reduces = true;
+    static constexpr bool counts_runs = true;
 
     Keys keys;
     std::size_t size;
@@ -93,6 +95,7 @@ struct key_totals {
 template <class Offsets, class Out, class Value>
 struct segment_totals {
     static constexpr bool reduces = true;
+    static constexpr bool counts_runs = false;
 
     Offsets offsets;
     Out out;

@@ -7,6 +7,7 @@
 #include <parscan/support/chunk.hpp>
 #include <parscan/support/compiler.hpp>
 #include <parscan/support/maybe.hpp>
+#include <parscan/support/tuning.hpp>
 
 #include <cstddef>
 #include <utility>
@@ -17,7 +18,7 @@ template <class Value>
 struct segment_summary {
     maybe<Value> open;      // the value of the segment that is open at the end
     bool restarted = false; // whether that segment began within
-    std::size_t ended = 0;  // the runs of keys that ended; a table numbers its own segments
+    std::size_t ended = 0;  // the segments that ended; right only where `counts_runs`
 };
 
 // Every scan and reduction over segments: a way to find them, their arithmetic, and their results.
@@ -34,7 +35,13 @@ public:
         : segments_(std::move(segments)), values_(std::move(values)), results_(std::move(results)),
           size_(segments_.size()) {}
 
-    [[nodiscard]] workload load() const { return Values::load(size_); }
+    [[nodiscard]] workload load() const {
+        workload work = Values::load(size_);
+        // A summary takes in only a chunk's last segment, unless it has to count the others.
+        if (segments_.most_segments() >= tuning::many_segments)
+            work.summary_percent = Results::counts_runs ? 25 : 8;
+        return work;
+    }
 
     summary join(summary left, summary right) {
         right.ended += left.ended;
@@ -51,22 +58,19 @@ public:
     // No value before the piece with the last tail can matter.
     summary summarise(chunk part, local& /*kept*/) {
         territory rest = segments_.locate(part);
-        segments_.skip_to_last(rest, Values::piece_size);
-        summary total;
-        chunk wanted = rest.elements;
-        marks last_tails;
-        for (marks tails; !rest.elements.empty();) {
-            const chunk elements = rest.elements.take(Values::piece_size);
-            segments_.mark(elements, rest, true, tails);
-            if (tails.count == 0) continue;
-            total.restarted = true;
-            total.ended += tails.count;
-            wanted.begin = elements.begin;
-            last_tails = tails;
+        marks tails;
+        segments_.mark_last(rest, Values::piece_size, tails);
+        summary total{{}, tails.count != 0, tails.count};
+        if constexpr (Results::counts_runs) {
+            marks earlier;
+            for (chunk before{part.begin, rest.elements.begin}; !before.empty();
+                 total.ended += earlier.count) {
+                segments_.mark(before.take(Values::piece_size), rest, true, earlier);
+            }
         }
         auto now = values_.open({});
-        for (; !wanted.empty(); last_tails = {}) {
-            values_.template skim<Results::reduces>(now, next_piece(wanted), last_tails);
+        for (; !rest.elements.empty(); tails = {}) {
+            values_.template skim<Results::reduces>(now, next_piece(rest.elements), tails);
         }
         total.open = values_.close(now);
         return total;

@@ -1,15 +1,17 @@
 #pragma once
 
 // The ways to say where segments end. Each can
-//   size()                      count its units of work,
-//   locate(part)                turn a chunk of those into elements and segments,
-//   skip_to_last(rest, piece)   drop whole pieces that come before the last end, and
-//   mark(...)                   mark the elements of a piece that are the last of their segment.
+//   size()                          count its units of work,
+//   locate(part)                    turn a chunk of those into elements and segments,
+//   mark(piece, rest, peek, tails)  mark the elements of a piece that are the last of their
+//   segment, mark_last(rest, size, tails)    drop whole pieces before the last end, and mark the
+//   next piece, and most_segments()                 bound their number.
 
 #include <parscan/kernel/input.hpp>
 #include <parscan/kernel/iterators.hpp>
 #include <parscan/kernel/marks.hpp>
 #include <parscan/kernel/prefetch.hpp>
+#include <parscan/kernel/verdicts.hpp>
 #include <parscan/support/chunk.hpp>
 #include <parscan/support/compiler.hpp>
 #include <parscan/support/tuning.hpp>
@@ -39,17 +41,24 @@ public:
     key_runs(Input same_as_next, std::size_t size) : same_(std::move(same_as_next)), size_(size) {}
 
     [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] std::size_t most_segments() const { return size_; }
     static territory locate(chunk part) { return {part, {}}; }
-    static void skip_to_last(territory& /*rest*/, std::size_t /*piece_size*/) {}
+
+    void mark_last(territory& rest, std::size_t piece_size, marks& tails) {
+        for (territory searched = rest; !searched.elements.empty() && tails.count == 0;) {
+            searched.skip_to(searched.elements.end - 1, piece_size);
+            mark<true>(searched.elements, rest, true, tails);
+            if (tails.count != 0) rest.elements.begin = searched.elements.begin;
+            searched.elements = {rest.elements.begin, searched.elements.begin};
+        }
+    }
 
     // Without `peek` the key after the piece is not read: the next chunk may be overwriting it.
+    template <bool Backwards = false>
     void mark(chunk piece, territory& /*rest*/, bool peek, marks& tails) {
         const std::size_t compared = piece.size() - (peek && piece.end < size_ ? 0 : 1);
-        same_.prefetch(ahead_of<int>(piece, size_));
-        flags bytes;
-        bytes.values[piece.size() - 1] = flags::set;
-        flag_verdicts<false>(same_.from(piece.begin), compared, bytes);
-        pack_flags(bytes, piece.size(), tails);
+        mark_verdicts<false, Backwards>(same_, {piece.begin, piece.begin + compared}, size_, tails);
+        if (compared < piece.size()) tails.add(compared);
     }
 
 private:
@@ -70,6 +79,7 @@ public:
     }
 
     [[nodiscard]] std::size_t size() const { return (*this)[segments_] - (*this)[0] + segments_; }
+    [[nodiscard]] std::size_t most_segments() const { return segments_; }
 
     // A search of a large table is slow, and a worker mostly goes on from where it was: in one
     // place, or by turns in two.
@@ -83,12 +93,13 @@ public:
         return {{first.element, recent_[0].element}, {first.segment, recent_[0].segment}};
     }
 
-    void skip_to_last(territory& rest, std::size_t piece_size) const {
+    void mark_last(territory& rest, std::size_t piece_size, marks& tails) const {
         if (rest.segments.empty() || (*this)[rest.segments.end] == rest.elements.begin) return;
         rest.skip_to((*this)[rest.segments.end] - 1, piece_size);
         rest.segments.begin = first_not(rest.segments, [&](std::size_t segment) {
             return (*this)[segment + 1] <= rest.elements.begin;
         });
+        mark(chunk(rest.elements).take(piece_size), rest, true, tails);
     }
 
     void mark(chunk piece, territory& rest, bool /*peek*/, marks& tails) const {
@@ -162,9 +173,13 @@ public:
     [[nodiscard]] std::size_t size() const { return size_; }
     static territory locate(chunk part) { return {part, {}}; }
 
-    void skip_to_last(territory& rest, std::size_t piece_size) const {
+    [[nodiscard]] std::size_t most_segments() const { return size_ / length_; }
+
+    void mark_last(territory& rest, std::size_t piece_size, marks& tails) const {
         const std::size_t last_end = rest.elements.end - rest.elements.end % length_;
-        if (last_end > rest.elements.begin) rest.skip_to(last_end - 1, piece_size);
+        if (last_end <= rest.elements.begin) return;
+        rest.skip_to(last_end - 1, piece_size);
+        mark(chunk(rest.elements).take(piece_size), rest, true, tails);
     }
 
     void mark(chunk piece, territory& /*rest*/, bool /*peek*/, marks& tails) const {

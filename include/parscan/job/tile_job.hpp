@@ -104,7 +104,9 @@ private:
         return carry && !Scanner::exact_carry ? &*carry : nullptr;
     }
 
-    [[nodiscard]] std::size_t ahead() const { return prefetch_distance<value>(size_); }
+    [[nodiscard]] std::size_t ahead() const {
+        return prefetch_distance<value, Scanner::direct>(size_);
+    }
 
     void scan(piece part, summary& running, const summary* carry, output& out) {
         scanner_.scan(part, running, carry, out.place());

@@ -50,7 +50,7 @@ private:
     PARSCAN_INLINE T reduce_tile(chunk part) {
         scratch<T, tuning::tile_bytes, !direct> staged;
         return dispatch<reduce_kernel<Op>>(
-            in_.source({part, prefetch_distance<T>(size_)}, staged.values), part.size(),
+            in_.source({part, prefetch_distance<T, direct>(size_)}, staged.values), part.size(),
             identity<Op, T>());
     }
 

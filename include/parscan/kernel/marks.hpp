@@ -1,8 +1,6 @@
 #pragma once
 
-#include <parscan/kernel/instruction_set.hpp>
 #include <parscan/kernel/pack.hpp>
-#include <parscan/kernel/staging.hpp>
 #include <parscan/support/compiler.hpp>
 
 #include <array>
@@ -25,6 +23,12 @@ struct marks {
 
     [[nodiscard]] bool operator[](std::size_t index) const {
         return (words[index / word_bits] >> index % word_bits & 1) != 0;
+    }
+
+    // For an index that is not marked yet.
+    void add(std::size_t index) {
+        ++count;
+        words[index / word_bits] |= std::uint64_t{1} << index % word_bits;
     }
 
     void clear(std::size_t index) {
@@ -64,77 +68,21 @@ struct marks {
     }
 };
 
-// The bits for a register of `Lanes` that starts at `first`, a multiple of that.
+// The bits for a register of `Lanes`, so many registers after `first`, a multiple of that.
 template <std::size_t Lanes>
-PARSCAN_INLINE std::uint64_t bits_at(const marks::bit_array& words, std::size_t first) {
+PARSCAN_INLINE std::uint64_t bits_at(const marks::bit_array& words, std::size_t first,
+                                     std::size_t later = 0) {
     if constexpr (Lanes >= 8 && std::endian::native == std::endian::little) {
         unsigned_of_size<Lanes / 8> bits = 0;
-        std::memcpy(&bits, reinterpret_cast<const unsigned char*>(words.data()) + first / 8,
+        std::memcpy(&bits,
+                    reinterpret_cast<const unsigned char*>(words.data()) + first / 8 +
+                        later * sizeof bits,
                     sizeof bits);
         return bits;
     } else {
+        first += later * Lanes;
         return words[first / marks::word_bits] >> first % marks::word_bits & ~(UINT64_MAX << Lanes);
     }
-}
-
-// Marks are first written as bytes, 0 or 0xff, which compilers can vectorise.
-struct flags : scratch<std::uint8_t, marks::capacity + marks::word_bits> {
-    static constexpr std::uint8_t set = 0xff;
-};
-
-struct pack_flags_kernel {
-    template <std::size_t Bytes>
-    PARSCAN_INLINE static void run(const std::uint8_t* bytes, std::size_t size, marks* packed) {
-        constexpr std::size_t step = has_byte_mask && Bytes != 0 ? 16 : 8;
-        std::size_t count = 0;
-        packed->words = {};
-        for (std::size_t first = 0; first < size; first += marks::word_bits) {
-            std::uint64_t word = 0;
-            PARSCAN_UNROLL
-            for (std::size_t bit = 0; bit < marks::word_bits; bit += step) {
-                word |= top_bits<step>(bytes + first + bit) << bit;
-            }
-            packed->words[first / marks::word_bits] = word;
-            count += static_cast<std::size_t>(std::popcount(word));
-        }
-        packed->count = count;
-    }
-
-private:
-#if defined(PARSCAN_X86_VECTORS)
-    static constexpr bool has_byte_mask = true;
-#else
-    static constexpr bool has_byte_mask = false;
-#endif
-
-    template <std::size_t Count>
-    PARSCAN_INLINE static std::uint64_t top_bits(const std::uint8_t* bytes) {
-        if constexpr (Count == 16) {
-            return static_cast<unsigned>(
-                __builtin_ia32_pmovmskb128(load<char, Count>(bytes).lanes));
-        } else {
-            // Byte i keeps only bit i, and the multiplication adds up all bytes in the top one.
-            constexpr auto own_bits = std::bit_cast<std::uint64_t>(
-                std::array<std::uint8_t, 8>{1, 2, 4, 8, 16, 32, 64, 128});
-            std::uint64_t word = 0;
-            std::memcpy(&word, bytes, sizeof word);
-            return (word & own_bits) * 0x0101010101010101 >> 56;
-        }
-    }
-};
-
-inline void pack_flags(flags& bytes, std::size_t size, marks& packed) {
-    std::memset(bytes.values + size, 0, marks::word_bits);
-    dispatch<pack_flags_kernel>(static_cast<const std::uint8_t*>(bytes.values), size, &packed);
-}
-
-// Flags each of `size` verdicts that equals `Wanted`.
-template <bool Wanted, class Input>
-void flag_verdicts(Input verdicts, std::size_t size, flags& bytes) {
-    visit_buffer(bytes.values, size, [verdicts](std::uint8_t& flag) mutable {
-        flag = static_cast<bool>(*verdicts) == Wanted ? flags::set : 0;
-        ++verdicts;
-    });
 }
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <parscan/kernel/iterators.hpp>
+#include <parscan/support/cache.hpp>
 #include <parscan/support/chunk.hpp>
 #include <parscan/support/compiler.hpp>
 #include <parscan/support/tuning.hpp>
@@ -22,15 +23,20 @@ struct piece : chunk {
     }
 };
 
-template <class T>
-constexpr std::size_t prefetch_distance(std::size_t size) {
-    return size < tuning::prefetch_limit_bytes / sizeof(T) ? 0 : tuning::prefetch_bytes / sizeof(T);
+// How far ahead to prefetch in an input of `size`. A kernel that reads the input itself spreads its
+// prefetches out. Other code issues a piece's worth at once, which pays only from memory.
+template <class T, bool Spread = true>
+std::size_t prefetch_distance(std::size_t size) {
+    if (size < tuning::prefetch_limit_bytes / sizeof(T)) return 0;
+    return Spread || size >= shared_cache_share() / 2 / sizeof(T)
+               ? tuning::prefetch_bytes / sizeof(T)
+               : 0;
 }
 
-// What to prefetch while reading `part` of so many elements.
+// What to prefetch, all at once, before reading `part` of so many elements.
 template <class T>
-constexpr chunk ahead_of(chunk part, std::size_t size) {
-    return piece{part, prefetch_distance<T>(size)}.later();
+chunk ahead_of(chunk part, std::size_t size) {
+    return piece{part, prefetch_distance<T, false>(size)}.later();
 }
 
 // A hint, which touches nothing and so may point past the end of the data.

@@ -8,6 +8,7 @@
 #include <parscan/support/tuning.hpp>
 
 #include <cstddef>
+#include <type_traits>
 #include <utility>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
@@ -23,16 +24,22 @@ struct scratch {
                    : alignof(T)) T values[Needed ? size : 1]; // NOLINT(*-c-arrays)
 };
 
-// Calls `step(index)` for each index below `count`. GCC vectorises at -O2 only if it knows the
-// length of a loop, so most of the steps come in blocks.
-template <class Step>
-PARSCAN_INLINE void repeat(std::size_t count, Step step) {
-    constexpr std::size_t block = 64;
+// Calls `step(first, count)` on blocks that cover `size` indices. GCC vectorises at -O2 only if it
+// knows the length of a loop, so the count of each whole block is a constant.
+template <std::size_t Block, class Step>
+PARSCAN_INLINE void for_blocks(std::size_t size, Step step) {
     std::size_t first = 0;
-    for (; count - first >= block; first += block) {
-        for (std::size_t index = 0; index < block; ++index) step(first + index);
-    }
-    for (; first < count; ++first) step(first);
+    for (; size - first >= Block; first += Block)
+        step(first, std::integral_constant<std::size_t, Block>{});
+    if (first != size) step(first, size - first);
+}
+
+// Calls `step(index)` for each index below `size`.
+template <class Step>
+PARSCAN_INLINE void repeat(std::size_t size, Step step) {
+    for_blocks<64>(size, [&](std::size_t first, auto count) PARSCAN_INLINE_LAMBDA {
+        for (std::size_t index = 0; index < count; ++index) step(first + index);
+    });
 }
 
 template <class T, class Step>

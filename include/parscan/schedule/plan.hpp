@@ -77,9 +77,8 @@ inline void size_for_single_pass(plan& parts, const workload& load, std::size_t 
     }
     // The first chunk takes as long to sweep as the others do to summarise.
     const std::size_t each = divide_up(100 * units, 100 * parts.workers + load.summary_percent);
-    const std::size_t others = parts.workers * each;
     parts.grain = each * unit;
-    if (others < units) parts.shortfall = (others + each - units) * unit;
+    parts.shortfall = (each - larger(each * load.summary_percent / 100, 1)) * unit;
 }
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

@@ -4,6 +4,7 @@
 
 #if defined(__GNUC__)
 #define PARSCAN_INLINE [[gnu::always_inline]] inline
+#define PARSCAN_INLINE_LAMBDA __attribute__((always_inline))
 #define PARSCAN_NOINLINE [[gnu::noinline]]
 #define PARSCAN_UNROLL _Pragma("GCC unroll 32")
 // Around the few places where a user's function or iterator converts a value as the user meant it
@@ -17,6 +18,7 @@
 #define PARSCAN_BEGIN_CONVERSIONS
 #define PARSCAN_END_CONVERSIONS
 #define PARSCAN_INLINE inline
+#define PARSCAN_INLINE_LAMBDA
 #define PARSCAN_NOINLINE
 #define PARSCAN_UNROLL
 #endif

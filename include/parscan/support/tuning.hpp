@@ -65,6 +65,9 @@ inline constexpr std::size_t batches_per_share = 16;
 // Its last few chunks are left to it: moving them to another cache takes longer than waiting.
 inline constexpr std::size_t chunks_left_to_owner = 8;
 
+// Among so many segments, the last one of a chunk is taken to be a small part of it.
+inline constexpr std::size_t many_segments = 32;
+
 // A radix sort inserts so few keys. It aims for buckets of this many, and sorts them by this many
 // more bits than it takes to number their keys.
 inline constexpr std::size_t insertion_sort_limit = 40;
