@@ -66,9 +66,10 @@ public:
         });
     }
 
-    void scan(piece part, Offset& running, const Offset* /*carry*/, array_sink<Offset> out) {
+    template <class Sink>
+    void scan(piece part, Offset& running, const Offset* /*carry*/, Sink out) {
         for_checked_blocks(part, running, [&](auto counts, chunk block) {
-            const array_sink<Offset> place{out.data + (block.begin - part.begin), out.streamed};
+            const Sink place = out.after(block.begin - part.begin);
             running = scan_piece<builtin::plus, mode::exclusive, Offset>(counts, block.size(),
                                                                          place, running, nullptr);
         });
@@ -88,7 +89,7 @@ private:
             if (!surely_fit(counts, block.size(), room_above(running))) {
                 Offset sum = running;
                 for (std::size_t index = 0; index < block.size(); ++index) {
-                    sum = add_count(sum, counts.data[index]);
+                    sum = add_count(sum, read_one<count>(counts, index));
                 }
             }
             use(counts, block);

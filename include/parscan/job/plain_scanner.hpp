@@ -46,7 +46,8 @@ public:
         }
     }
 
-    PARSCAN_INLINE void scan(piece part, T& running, const T* carry, array_sink<T> out) {
+    template <class Sink>
+    PARSCAN_INLINE void scan(piece part, T& running, const T* carry, Sink out) {
         staging staged;
         running =
             scan_piece<Op, Mode>(in_.source(part, staged.values), part.size(), out, running, carry);

@@ -34,20 +34,21 @@ struct constant_reader {
     constant_source<T> source(piece /*part*/, T* /*scratch*/) const { return {value}; }
 };
 
-template <class T>
+template <arithmetic T>
 bool tame(constant_source<T> a, std::size_t /*count*/) {
     const double size = std::abs(static_cast<double>(a.value));
     return size == 0 || (size >= least_tame && size <= 1);
 }
 
-template <class T>
-bool tame(array_source<T> a, std::size_t count) {
+template <template <arithmetic> class Source, arithmetic T>
+bool tame(Source<T> a, std::size_t count) {
     if constexpr (std::floating_point<T>) {
         using word = unsigned_of_size<sizeof(T)>;
-        return dispatch<reduce_kernel<builtin::bit_or>>(wildness_source<T>{a}, count, word{0}) == 0;
+        return dispatch<reduce_kernel<builtin::bit_or>>(wildness_source<T, Source<T>>{a}, count,
+                                                        word{0}) == 0;
     } else {
         for (std::size_t index = 0; index < count; ++index) {
-            if (!tame(constant_source<T>{a.data[index]}, 1)) return false;
+            if (!tame(constant_source<T>{read_one<T>(a, index)}, 1)) return false;
         }
         return true;
     }
@@ -60,7 +61,7 @@ template <class Common, class Result, class A, class B, class Out>
 class recurrence_job {
     static constexpr bool rounds = std::floating_point<Common>;
     using wide = std::conditional_t<rounds, double, unsigned_of_size<larger(sizeof(Result), 4)>>;
-    using output = writer<Result, Out>;
+    using output = either_way_writer<Result, Out>;
     using staging = scratch<Common, output::capacity * sizeof(Common)>;
 
 public:
@@ -129,9 +130,8 @@ public:
             const auto b = b_.source(next, staged_b.values);
             Out out = detail::advanced(out_, next.begin);
             for (std::size_t index = 0; index < next.size(); ++index, static_cast<void>(++out)) {
-                const auto result =
-                    static_cast<Result>(plus{}(times{}(a.template read<Common, 1>(index).lanes, x),
-                                               b.template read<Common, 1>(index).lanes));
+                const auto result = static_cast<Result>(
+                    plus{}(times{}(read_one<Common>(a, index), x), read_one<Common>(b, index)));
                 *out = result;
                 x = static_cast<Common>(result);
             }

@@ -26,7 +26,7 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 template <class Scanner, class Out>
 class tile_job {
     using value = typename Scanner::value;
-    using output = writer<value, Out>;
+    using output = either_way_writer<value, Out>;
 
 public:
     using summary = typename Scanner::summary;

@@ -130,7 +130,7 @@ private:
             if constexpr (std::same_as<Out, no_output>) {
                 product.multiply(lane_at<0>(whole));
             } else {
-                using result = std::remove_pointer_t<decltype(out.data)>;
+                using result = typename Out::value;
                 registers<result, Lanes, Registers> group; // NOLINT(*-member-init): set just below
                 PARSCAN_UNROLL
                 for (std::size_t index = 0; index < Registers; ++index) {
@@ -145,9 +145,9 @@ private:
 };
 
 // Each coefficient as 0 if it is tame and as something else if not, so that a reduction can tell.
-template <std::floating_point Element>
+template <std::floating_point Element, class Source>
 struct wildness_source {
-    array_source<Element> coefficients;
+    Source coefficients;
 
     template <class Word, std::size_t Lanes>
     [[nodiscard]] PARSCAN_INLINE pack<Word, Lanes> read(std::size_t index) const {

@@ -39,6 +39,7 @@ public:
     using value = typename element_types<Transform, Iterators...>::value;
     using reference = typename element_types<Transform, Iterators...>::reference;
 
+    static constexpr std::size_t arity = sizeof...(Iterators);
     static constexpr bool splittable = is_shared<Transform> && (random_access<Iterators> && ...);
     // Reading an element through a move iterator may empty it.
     static constexpr bool readable_twice =
@@ -89,7 +90,7 @@ private:
 
     template <std::size_t... Which>
     PARSCAN_INLINE void prefetch(chunk indices, std::index_sequence<Which...> /*each*/) const {
-        (prefetch_elements(position<Which>(), indices), ...);
+        (prefetch_elements(detail::underlying(position<Which>()), indices), ...);
     }
 
     template <std::size_t... Which>

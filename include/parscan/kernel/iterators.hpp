@@ -109,6 +109,11 @@ PARSCAN_INLINE constexpr auto unwrapped(const Iterator& position) {
     }
 }
 
+template <contiguous Iterator>
+PARSCAN_INLINE constexpr auto unwrapped(const std::reverse_iterator<Iterator>& position) {
+    return std::reverse_iterator(std::to_address(position.base()));
+}
+
 enum class overlap : std::uint8_t { none, in_place, partial };
 
 // How an output lies against an input of the same length, as far as can be told.
@@ -123,6 +128,12 @@ PARSCAN_INLINE overlap overlap_of(const In& in, const Out& out, std::size_t size
     } else {
         return overlap::none;
     }
+}
+
+template <class In, class Out>
+PARSCAN_INLINE overlap overlap_of(const std::reverse_iterator<In*>& in,
+                                  const std::reverse_iterator<Out*>& out, std::size_t size) {
+    return detail::overlap_of(in.base() - size, out.base() - size, size);
 }
 
 template <class Out, class Value>

@@ -36,6 +36,19 @@ PARSCAN_INLINE constexpr pack<T, Lanes> spread_last(const pack<T, Lanes>& x) {
     return spread<Lanes>(x);
 }
 
+template <class T, std::size_t Lanes>
+PARSCAN_INLINE constexpr pack<T, Lanes> reversed(const pack<T, Lanes>& x) {
+    if constexpr (Lanes == 1) {
+        return x;
+    } else {
+        return shuffle(x, [](std::size_t lane) { return Lanes - 1 - lane; });
+    }
+}
+
+// Narrower lanes take many instructions to reverse.
+template <class T>
+concept reversible = vector_element<std::remove_const_t<T>> && sizeof(T) >= 4;
+
 template <std::size_t WordsInLane>
 struct lane_bits {
     constexpr std::uint32_t operator[](std::size_t word) const { return 1U << word / WordsInLane; }

@@ -49,6 +49,28 @@ PARSCAN_INLINE constexpr void prefetch([[maybe_unused]] const void* near,
 #endif
 }
 
+// The iterator of a view such as `transform` or `elements`, over an array.
+template <class Iterator>
+concept array_view = random_access<Iterator> && requires(const Iterator& position) {
+    requires contiguous<std::remove_cvref_t<decltype(position.base())>>;
+};
+
+// A pointer into the array that an iterator reads forwards, if it tells; else the iterator itself.
+// It serves only as a guess at what memory is read.
+template <class Iterator>
+PARSCAN_INLINE auto underlying(const Iterator& position) {
+    if constexpr (array_view<Iterator>) {
+        return std::to_address(position.base());
+    } else {
+        return position;
+    }
+}
+
+template <class Iterator>
+PARSCAN_INLINE auto underlying(const std::reverse_iterator<Iterator>& position) {
+    return position;
+}
+
 template <class Iterator>
 PARSCAN_INLINE void prefetch_elements(const Iterator& /*first*/, chunk /*indices*/) {}
 

@@ -2,12 +2,16 @@
 
 #include <parscan/kernel/arithmetic.hpp>
 #include <parscan/kernel/input.hpp>
+#include <parscan/kernel/lanes.hpp>
 #include <parscan/kernel/prefetch.hpp>
 #include <parscan/kernel/source.hpp>
 #include <parscan/kernel/staging.hpp>
 #include <parscan/support/compiler.hpp>
+#include <parscan/support/tuning.hpp>
 
 #include <cstddef>
+#include <cstdint>
+#include <iterator>
 #include <type_traits>
 #include <utility>
 
@@ -17,6 +21,12 @@ template <class Input>
 inline constexpr bool is_array = false;
 template <arithmetic Element>
 inline constexpr bool is_array<input<no_transform, Element*>> = !std::is_volatile_v<Element>;
+
+template <class Input>
+inline constexpr bool is_reversed_array = false;
+template <reversible Element>
+inline constexpr bool is_reversed_array<input<no_transform, std::reverse_iterator<Element*>>> =
+    true;
 
 template <class Input>
 inline constexpr bool is_product = false;
@@ -30,23 +40,51 @@ template <arithmetic T, class Input>
 class reader {
 public:
     // Whether the kernels read the user's memory themselves, and need no scratch buffer.
-    static constexpr bool direct = is_array<Input> || is_product<Input>;
+    static constexpr bool direct = is_array<Input> || is_reversed_array<Input> || is_product<Input>;
 
     explicit reader(Input in) : in_(std::move(in)) {}
 
     PARSCAN_INLINE auto source(piece stretch, [[maybe_unused]] T* scratch) {
         if constexpr (is_array<Input>) {
             return array<0>(stretch);
+        } else if constexpr (is_reversed_array<Input>) {
+            using element = typename Input::value;
+            return reversed_source<element>{in_.position().base() - stretch.begin,
+                                            stretch.ahead * sizeof(element)};
         } else if constexpr (is_product<Input>) {
             return product<typename Input::value>(array<0>(stretch), array<1>(stretch));
         } else {
-            in_.prefetch(stretch.later());
-            fill_buffer(in_.from(stretch.begin), stretch.size(), scratch);
-            return array_source<T>{scratch};
+            const std::size_t prefetch_bytes = stage(stretch, scratch);
+            return array_source<T>{scratch, prefetch_bytes};
         }
     }
 
 private:
+    // Fills `scratch`. For a piece of one array whose elements are no wider than `T`, the kernel
+    // that reads it can spread out the prefetches, and this returns their distance from it.
+    PARSCAN_INLINE std::size_t stage(piece stretch, T* scratch) {
+        constexpr std::size_t most = tuning::piece_bytes / sizeof(T);
+        using array = decltype(detail::underlying(in_.position()));
+        std::size_t distance = 0;
+        if constexpr (Input::arity == 1 && std::is_pointer_v<array> &&
+                      sizeof(std::remove_pointer_t<array>) <= sizeof(T)) {
+            if (stretch.ahead != 0 && stretch.size() <= most) {
+                const array first = detail::underlying(in_.position());
+                distance = reinterpret_cast<std::uintptr_t>(first) +
+                           stretch.later().begin * sizeof *first -
+                           reinterpret_cast<std::uintptr_t>(scratch);
+                stretch.ahead = 0;
+            }
+        }
+        while (!stretch.empty()) {
+            const piece part{stretch.take(stretch.ahead == 0 ? SIZE_MAX : most / 2), stretch.ahead};
+            in_.prefetch(part.later());
+            fill_buffer(in_.from(part.begin), part.size(), scratch);
+            scratch += part.size();
+        }
+        return distance;
+    }
+
     template <std::size_t Which>
     [[nodiscard]] PARSCAN_INLINE auto array(piece stretch) const {
         const auto* const data = in_.template position<Which>() + stretch.begin;

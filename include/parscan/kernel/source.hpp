@@ -3,6 +3,7 @@
 // What the vector kernels read from.
 
 #include <parscan/kernel/arithmetic.hpp>
+#include <parscan/kernel/lanes.hpp>
 #include <parscan/kernel/pack.hpp>
 #include <parscan/kernel/prefetch.hpp>
 #include <parscan/support/compiler.hpp>
@@ -27,6 +28,22 @@ struct array_source {
     }
 };
 
+// An array, from its end.
+template <arithmetic Element>
+struct reversed_source {
+    const Element* end;
+    std::size_t prefetch_bytes = 0;
+
+    template <class T, std::size_t Lanes>
+    [[nodiscard]] PARSCAN_INLINE pack<T, Lanes> read(std::size_t index) const {
+        return reversed(load<T, Lanes>(end - index - Lanes));
+    }
+
+    PARSCAN_INLINE void read_ahead(std::size_t index) const {
+        prefetch(end - index, 0 - prefetch_bytes);
+    }
+};
+
 // The products of two arrays, each rounded to `Product`.
 template <arithmetic Product, arithmetic Left, arithmetic Right>
 struct product_source {
@@ -45,6 +62,11 @@ struct product_source {
         right.read_ahead(index);
     }
 };
+
+template <class T, class Source>
+PARSCAN_INLINE constexpr T read_one(const Source& in, std::size_t index) {
+    return in.template read<T, 1>(index).lanes;
+}
 
 // Reads consecutive registers, and asks for as many cache lines further on.
 template <class T, std::size_t Lanes, std::size_t Registers, class Source>

@@ -4,13 +4,19 @@
 
 #include <parscan/kernel/instruction_set.hpp>
 #include <parscan/kernel/iterators.hpp>
+#include <parscan/kernel/lanes.hpp>
 #include <parscan/kernel/pack.hpp>
+#include <parscan/kernel/prefetch.hpp>
 #include <parscan/support/cache.hpp>
+#include <parscan/support/chunk.hpp>
 #include <parscan/support/compiler.hpp>
 #include <parscan/support/tuning.hpp>
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <iterator>
 #include <type_traits>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
@@ -53,8 +59,12 @@ PARSCAN_INLINE constexpr void stream(T* to, const pack<T, Lanes>& x) {
 // Where the vector kernels write.
 template <class T>
 struct array_sink {
+    using value = T;
+
     T* data;
     bool streamed = false;
+
+    [[nodiscard]] array_sink after(std::size_t count) const { return {data + count, streamed}; }
 
     template <std::size_t Lanes, std::size_t Registers>
     PARSCAN_INLINE constexpr void write(std::size_t first,
@@ -73,6 +83,25 @@ struct array_sink {
     }
 };
 
+// An array, from its end.
+template <class T>
+struct reversed_sink {
+    using value = T;
+
+    T* end;
+
+    [[nodiscard]] reversed_sink after(std::size_t count) const { return {end - count}; }
+
+    template <std::size_t Lanes, std::size_t Registers>
+    PARSCAN_INLINE void write(std::size_t first,
+                              const registers<T, Lanes, Registers>& group) const {
+        PARSCAN_UNROLL
+        for (std::size_t index = 0; index < Registers; ++index) {
+            store(end - first - (index + 1) * Lanes, reversed(group[index]));
+        }
+    }
+};
+
 // Streams a whole number of cache lines to an aligned address.
 struct stream_kernel {
     template <std::size_t Bytes>
@@ -85,15 +114,26 @@ struct stream_kernel {
     }
 };
 
+// Copies as far as the last end of a cache line, streaming the whole lines. Returns how many bytes
+// are left over.
+inline std::size_t copy_to_line_end(const unsigned char* from, std::size_t bytes,
+                                    unsigned char* to) {
+    const std::size_t head =
+        smaller((0 - reinterpret_cast<std::uintptr_t>(to)) % tuning::cache_line, bytes);
+    if (head != 0) std::memcpy(to, from, head);
+    const std::size_t left_over = (bytes - head) % tuning::cache_line;
+    dispatch<stream_kernel>(from + head, bytes - head - left_over, to + head);
+    return left_over;
+}
+
 // Whether an output is an array of `T` that is too large for the cache, and is not also an input.
-// Inputs must be arrays too: without prefetching, their reads would wait behind the streamed
-// stores.
 template <class T, class Out, class... Inputs>
 bool should_stream([[maybe_unused]] const Out& out, [[maybe_unused]] std::size_t size,
                    [[maybe_unused]] const Inputs&... inputs) {
-    if constexpr (std::same_as<Out, T*> && (std::is_pointer_v<Inputs> && ...)) {
+    if constexpr (std::same_as<Out, T*> || std::same_as<Out, std::reverse_iterator<T*>>) {
         return worth_streaming(size * sizeof(T)) &&
-               ((detail::overlap_of(inputs, out, size) == overlap::none) && ...);
+               ((detail::overlap_of(detail::underlying(inputs), out, size) == overlap::none) &&
+                ...);
     } else {
         return false;
     }

@@ -101,8 +101,8 @@ private:
 };
 
 // Scans `count` values that follow `running` in their tile, and returns the new running sum.
-template <builtin Op, mode Mode, arithmetic T, class Source>
-PARSCAN_INLINE constexpr T scan_piece(Source in, std::size_t count, array_sink<T> out, T running,
+template <builtin Op, mode Mode, arithmetic T, class Source, class Sink>
+PARSCAN_INLINE constexpr T scan_piece(Source in, std::size_t count, Sink out, T running,
                                       const T* carry) {
     using kernel = scan_kernel<Op, Mode>;
     if constexpr (!exact<Op, T>) {

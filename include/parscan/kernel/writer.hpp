@@ -2,6 +2,7 @@
 
 #include <parscan/kernel/instruction_set.hpp>
 #include <parscan/kernel/iterators.hpp>
+#include <parscan/kernel/lanes.hpp>
 #include <parscan/kernel/staging.hpp>
 #include <parscan/kernel/stream.hpp>
 #include <parscan/support/chunk.hpp>
@@ -13,6 +14,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <iterator>
+#include <type_traits>
 #include <utility>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
@@ -79,20 +82,9 @@ private:
     // Only whole lines are streamed. The bytes after the last are held back, just ahead of the
     // buffer, until the next piece completes their line.
     void stream_lines(std::size_t fresh) {
-        const unsigned char* from = bytes(buffer()) - held_;
-        unsigned char* to = bytes(out_) - held_;
-        std::size_t left = held_ + fresh;
-        if (const std::size_t offset = reinterpret_cast<std::uintptr_t>(to) % line; offset != 0) {
-            const std::size_t head = smaller(line - offset, left);
-            std::memcpy(to, from, head);
-            from += head;
-            to += head;
-            left -= head;
-        }
-        held_ = left % line;
-        dispatch<stream_kernel>(from, left - held_, to);
+        held_ = copy_to_line_end(bytes(buffer()) - held_, held_ + fresh, bytes(out_) - held_);
         std::array<unsigned char, line> last_line; // NOLINT(*-member-init): set just below
-        std::memcpy(last_line.data(), from + left - line, line);
+        std::memcpy(last_line.data(), bytes(buffer()) + fresh - line, line);
         std::memcpy(bytes(buffer()) - line, last_line.data(), line);
     }
 
@@ -102,5 +94,42 @@ private:
     std::size_t held_ = 0;
     scratch<T, line + tuning::piece_bytes> storage_;
 };
+
+// Lets a kernel write backwards into an array itself.
+template <class T>
+class reversed_writer {
+public:
+    static constexpr std::size_t capacity = tuning::piece_bytes / sizeof(T);
+
+    reversed_writer(std::reverse_iterator<T*> out, bool streaming)
+        : end_(out.base()), streaming_(streaming) {}
+
+    [[nodiscard]] bool buffered() const { return streaming_; }
+    reversed_sink<T> place() { return {streaming_ ? std::end(buffer_.values) : end_}; }
+
+    void commit(std::size_t count) {
+        end_ -= count;
+        if (!streaming_) return;
+        // A line that two pieces share gets ordinary stores.
+        prefetch(end_, 0 - tuning::prefetch_bytes);
+        const T* const from = std::end(buffer_.values) - count;
+        const std::size_t rest =
+            copy_to_line_end(reinterpret_cast<const unsigned char*>(from), count * sizeof(T),
+                             reinterpret_cast<unsigned char*>(end_)) /
+            sizeof(T);
+        std::memcpy(end_ + count - rest, from + count - rest, rest * sizeof(T));
+    }
+
+private:
+    T* end_;
+    bool streaming_;
+    scratch<T, tuning::piece_bytes> buffer_;
+};
+
+// For kernels that take any kind of sink.
+template <class T, class Out>
+using either_way_writer =
+    std::conditional_t<reversible<T> && std::same_as<Out, std::reverse_iterator<T*>>,
+                       reversed_writer<T>, writer<T, Out>>;
 
 } // namespace parscan::detail::inline PARSCAN_TARGET
