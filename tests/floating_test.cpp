@@ -8,7 +8,9 @@
 #include <parscan/parscan.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <cfenv>
+#include <chrono>
 #include <cmath>
 #include <cstddef>
 #include <deque>
@@ -18,6 +20,7 @@
 #include <numeric>
 #include <random>
 #include <span>
+#include <thread>
 #include <vector>
 
 namespace {
@@ -98,6 +101,36 @@ TEST_CASE("products repeat too", "[floating]") {
 TEST_CASE("results repeat on arrays far larger than cache", "[floating][long]") {
     const std::size_t size = parscan::detail::shared_cache_share() / sizeof(float) + 999;
     require_same_bits_everywhere<float, std::plus<>>(rough_weights<float>(size), 3);
+}
+
+TEST_CASE("results repeat however late a second worker comes", "[floating]") {
+    struct late_helper {
+        int microseconds; // negative for never
+
+        static std::size_t concurrency() { return 2; }
+        void run(parscan::phased_work& work) const {
+            std::atomic<bool> running = false;
+            std::thread helper([&] {
+                running = true;
+                const auto due =
+                    std::chrono::steady_clock::now() + std::chrono::microseconds(microseconds);
+                while (std::chrono::steady_clock::now() < due) std::this_thread::yield();
+                if (microseconds >= 0) work.work(0, 1);
+            });
+            while (!running) std::this_thread::yield();
+            work.work(0, 0);
+            helper.join();
+        }
+    };
+    const std::vector<float> values = rough_weights<float>(500'009);
+    std::vector<float> wanted(values.size());
+    parscan::inclusive_scan(values.begin(), values.end(), wanted.begin());
+    for (int delay = -1; delay < 300; delay += 2 + delay / 8) {
+        std::vector<float> out = values;
+        parscan::inclusive_scan(parscan::single_pass.on(late_helper{delay}), out.begin(), out.end(),
+                                out.begin());
+        require_same(out, wanted);
+    }
 }
 
 TEST_CASE("results do not depend on how the elements are reached", "[floating]") {

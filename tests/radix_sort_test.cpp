@@ -5,6 +5,8 @@
 #include <parscan/parscan.hpp>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <concepts>
 #include <cstddef>
@@ -104,6 +106,57 @@ TEMPLATE_TEST_CASE("radix_sort is right on keys that crowd round one value", "[p
             if (kinds_of_stray != 0 && random() % 50 == 0) key = strays[random() % kinds_of_stray];
         }
         check_sort(way, keys);
+    });
+}
+
+TEMPLATE_TEST_CASE("radix_sort is right on keys with few values", "[property]", std::uint8_t, int,
+                   std::uint64_t, float) {
+    for_each_seed(40, [](std::mt19937_64& random) {
+        std::vector<TestType> keys(4000 + random() % 40'000);
+        const setup way{.workers = 1 + random() % 3, .grain = random() % 2 * 3000};
+        const auto values = random_keys<TestType>(random, 2 + (random() % 1000 >> random() % 8));
+        CAPTURE(way, keys.size(), values.size());
+        for (TestType& key : keys) key = values[random() % values.size()];
+        if (random() % 2 == 0) keys[random() % keys.size()] = 0;
+        // Other values may turn up only at the very end.
+        if (random() % 4 == 0)
+            std::ranges::copy(random_keys<TestType>(random, 999), keys.end() - 999);
+        check_sort(way, keys);
+    });
+}
+
+TEST_CASE("radix_sort keeps NaNs of different kinds in their order", "[sort]") {
+    constexpr std::array<std::uint32_t, 4> kinds{0xffc00001, 0x3f800000, 0x7fc00002, 0x7fc00001};
+    std::deque<float> keys;
+    std::vector<std::uint32_t> wanted(5000, kinds[1]);
+    for (std::size_t index = 0; index < 20'000; ++index) {
+        keys.push_back(std::bit_cast<float>(kinds[index % 4]));
+        if (index % 4 != 1) wanted.push_back(kinds[index % 4]);
+    }
+    parscan::radix_sort(keys);
+    REQUIRE(std::ranges::equal(keys, wanted, {},
+                               [](float key) { return std::bit_cast<std::uint32_t>(key); }));
+}
+
+// A sort would mend what the kernel left unsorted, and only be slow.
+TEMPLATE_TEST_CASE("transposition sorts stretches as long as its rounds", "[sort]", int,
+                   std::uint64_t) {
+    namespace detail = parscan::detail;
+    std::mt19937_64 random(1);
+    for_each_instruction_set([&] {
+        for (std::size_t size = 1; size < 320 && detail::can_transpose<TestType>(); ++size) {
+            std::vector<TestType> wanted = random_keys<TestType>(random, size);
+            wanted.front() = std::numeric_limits<TestType>::max();
+            std::ranges::sort(wanted);
+            const fenced<TestType> keys(wanted, size % 8, 1);
+            for (detail::chunk left{size % 5, size}; left.begin < size;) {
+                const detail::chunk stretch = left.take(detail::transposition_rounds);
+                std::reverse(keys.begin() + stretch.begin, keys.begin() + stretch.end);
+            }
+            detail::dispatch<detail::transposition_kernel>(keys.begin(), size, keys.begin());
+            require_same(keys, wanted);
+            REQUIRE(keys.intact());
+        }
     });
 }
 

@@ -54,6 +54,63 @@ TEST_CASE("range scans of views agree with plain loops, and return the total", "
     });
 }
 
+namespace {
+
+// Each way round for input and output, to an output at any distance from a cache line.
+template <class T>
+void check_directions(std::mt19937_64& random, std::size_t size, const setup& way) {
+    CAPTURE(way, size);
+    const auto how = way.applied_to(parscan::par);
+    const std::vector<T> forwards = random_values<T>(random, size);
+    const std::vector<T> backwards(forwards.rbegin(), forwards.rend());
+    const std::vector<T> prefixes = plain_prefixes<std::plus<>>(forwards, T{3});
+    const fenced<T> out(forwards, random() % 16, T{77});
+    const auto reversed_out = std::span(out.begin(), size) | views::reverse;
+
+    parscan::inclusive_scan(how, backwards.rbegin(), backwards.rend(), reversed_out.begin(),
+                            std::plus<>{}, T{3});
+    require_same(reversed_out, std::span(prefixes).subspan(1));
+    parscan::exclusive_scan(how, forwards.begin(), forwards.end(), reversed_out.begin(), T{3});
+    require_same(reversed_out, std::span(prefixes).first(size));
+    parscan::ranges::exclusive_scan(how, backwards | views::reverse, out.begin(), T{3});
+    require_same(out, std::span(prefixes).first(size));
+    parscan::ranges::inclusive_scan(how, forwards | views::transform([](T x) { return x; }),
+                                    out.begin(), std::plus<>{}, T{3});
+    require_same(out, std::span(prefixes).subspan(1));
+    REQUIRE(out.intact());
+    REQUIRE(parscan::reduce(how, backwards.rbegin(), backwards.rend(), T{3}) == prefixes.back());
+}
+
+} // namespace
+
+TEMPLATE_TEST_CASE("scans read and write arrays from either end", "[property]", int, double) {
+    for_each_seed(100, [](std::mt19937_64& random) {
+        const std::size_t size = random_size(random);
+        check_directions<TestType>(random, size, random_setup(random, size));
+    });
+}
+
+TEMPLATE_TEST_CASE("reversed arrays and views are right when streamed", "[ranges][long]", int,
+                   double) {
+    for_each_seed(4, [](std::mt19937_64& random) {
+        check_directions<TestType>(
+            random, parscan::detail::shared_cache_share() / sizeof(TestType) + random() % 999,
+            {.workers = 1 + random() % 3});
+    });
+}
+
+TEST_CASE("counts_to_offsets checks counts that it reads backwards", "[offsets]") {
+    std::vector<int> counts(1000, 2);
+    counts.back() = 5;
+    std::vector<int> offsets(1001);
+    REQUIRE(parscan::counts_to_offsets(counts | views::reverse, offsets | views::reverse) == 2003);
+    REQUIRE(offsets[999] == 5);
+    REQUIRE(offsets[1] == 2001);
+    counts[3] = -1;
+    REQUIRE_THROWS_AS(parscan::counts_to_offsets(counts | views::reverse, offsets),
+                      std::invalid_argument);
+}
+
 TEST_CASE("the total is the last value, even where a network rounds differently", "[ranges]") {
     std::vector<float> values(1000);
     for (std::size_t index = 0; index < values.size(); ++index) {

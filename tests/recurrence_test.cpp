@@ -13,6 +13,7 @@
 #include <functional>
 #include <limits>
 #include <random>
+#include <ranges>
 #include <stdexcept>
 #include <vector>
 
@@ -139,4 +140,23 @@ TEST_CASE("every output is written, even where regrouping overflows", "[recurren
         way([&](auto how) { parscan::linear_recurrence(how, 1.0, b, out, 0.0); });
         REQUIRE(std::ranges::count(out, 42) == 0);
     }
+}
+
+TEST_CASE("a recurrence runs backwards through reversed views", "[recurrence]") {
+    std::vector<double> discounts(40'001, 0.5);
+    discounts[777] = 3; // which needs the plain loop
+    std::vector<double> wanted(discounts.size());
+    std::vector<double> rewards(discounts.size());
+    double later = 0;
+    for (std::size_t index = wanted.size(); index-- > 0; later = wanted[index]) {
+        wanted[index] = double(index % 7);
+        rewards[index] = wanted[index] - discounts[index] * later;
+    }
+    for_each_instruction_set([&] {
+        std::vector<double> returns(wanted.size());
+        parscan::linear_recurrence(parscan::par, discounts | std::views::reverse,
+                                   rewards | std::views::reverse, returns | std::views::reverse,
+                                   0.0);
+        require_same(returns, wanted);
+    });
 }

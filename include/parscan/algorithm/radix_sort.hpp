@@ -3,6 +3,8 @@
 #include <parscan/algorithm/radix_sorter.hpp>
 #include <parscan/algorithm/range_arguments.hpp>
 #include <parscan/algorithm/routing.hpp>
+#include <parscan/algorithm/sort_tasks.hpp>
+#include <parscan/algorithm/tally_sort.hpp>
 #include <parscan/job/cached_sort.hpp>
 #include <parscan/kernel/arithmetic.hpp>
 #include <parscan/kernel/iterators.hpp>
@@ -76,9 +78,13 @@ void sort_records(const Policy& policy, records<Keys, Values> home, std::size_t 
 
     using key = value_of<Keys>;
     const auto sort = [&](std::size_t value_bytes, auto with_spare_values) {
-        radix_sorter<Policy, key> sorter(policy, size, sizeof(key) + value_bytes);
+        const sort_tasks<Policy> tasks(policy, size, sizeof(key) + value_bytes);
+        radix_sorter<Policy, key> sorter(tasks, size, sizeof(key) + value_bytes);
         const survey_of<key> keys = sorter.survey_all(home.keys, all);
         if (keys.falls == 0) return;
+        if constexpr (!records<Keys, Values>::has_values) {
+            if (sort_by_tally(tasks, home.keys, size, keys.range())) return;
+        }
         const spare_array<key> spare_keys(home.keys, size);
         with_spare_values([&](auto spare_values) {
             using spare = records<key*, decltype(spare_values)>;

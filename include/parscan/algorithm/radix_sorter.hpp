@@ -1,22 +1,17 @@
 #pragma once
 
+#include <parscan/algorithm/sort_tasks.hpp>
 #include <parscan/job/cached_sort.hpp>
 #include <parscan/kernel/radix.hpp>
 #include <parscan/policy.hpp>
-#include <parscan/schedule/job.hpp>
-#include <parscan/schedule/plan.hpp>
-#include <parscan/schedule/team.hpp>
 #include <parscan/support/cache.hpp>
 #include <parscan/support/chunk.hpp>
 #include <parscan/support/compiler.hpp>
-#include <parscan/support/error.hpp>
 #include <parscan/support/tuning.hpp>
 
 #include <array>
-#include <atomic>
 #include <bit>
 #include <cstddef>
-#include <cstdint>
 #include <utility>
 #include <vector>
 
@@ -28,27 +23,20 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 template <execution_policy Policy, arithmetic Key>
 class radix_sorter {
 public:
-    radix_sorter(const Policy& policy, std::size_t size, std::size_t record_bytes)
-        : policy_(policy) {
-        const std::size_t cached = own_cache_share() / record_bytes;
-        const workload load{size, record_bytes, tuning::sort_bucket_keys,
-                            tuning::sort_keys_per_worker};
-        if (!names_one_of<Policy, tag::seq> && !below_cut_off(policy, load)) {
-            workers_ = make_plan(policy, load).workers;
-        }
-        // No bucket may be so large that the other workers wait for it.
-        const std::size_t fair = policy.fixed_grain() != 0 ? policy.fixed_grain() : size / workers_;
-        largest_bucket_ =
-            smaller(larger(smaller(cached, fair), tuning::insertion_sort_limit), UINT32_MAX);
-        if (size > largest_bucket_) places_.resize(parts() * most_buckets);
-        if (workers_ > 1) surveys_.resize(parts());
+    radix_sorter(const sort_tasks<Policy>& tasks, std::size_t size, std::size_t record_bytes)
+        : tasks_(tasks) {
+        const std::size_t cached =
+            smaller(own_cache_share() / record_bytes, tasks.fair_share(size));
+        largest_bucket_ = larger(cached, tuning::insertion_sort_limit);
+        if (size > largest_bucket_) places_.resize(tasks_.parts() * most_buckets);
+        if (tasks_.parts() > 1) surveys_.resize(tasks_.parts());
     }
 
     template <class Keys>
     survey_of<Key> survey_all(const Keys& keys, chunk all) {
         ++all.begin;
-        if (workers_ == 1) return survey_keys(keys, all);
-        for_parts(
+        if (tasks_.parts() == 1) return survey_keys(keys, all);
+        tasks_.for_parts(
             all, [&](std::size_t index, chunk part) { surveys_[index] = survey_keys(keys, part); });
         survey_of<Key> whole;
         for (const survey_of<Key>& part : surveys_) whole.add(part);
@@ -65,7 +53,7 @@ public:
         const auto bucket = [&](std::size_t index) {
             return chunk{starts[index], starts[index + 1]};
         };
-        for_tasks(by.buckets(), [&](std::size_t index) {
+        tasks_.for_each(by.buckets(), [&](std::size_t index) {
             if (bucket(index).size() <= largest_bucket_) {
                 sort_in_cache(arrays, bucket(index), !at_home);
             }
@@ -80,7 +68,7 @@ public:
             if (keys.falls != 0) {
                 sort(arrays, large, !at_home, ruler<Key>(keys));
             } else if (at_home) {
-                for_parts(large, [&](std::size_t /*index*/, chunk part) {
+                tasks_.for_parts(large, [&](std::size_t /*index*/, chunk part) {
                     arrays.bring_home(part, false);
                 });
             }
@@ -88,8 +76,6 @@ public:
     }
 
 private:
-    [[nodiscard]] std::size_t parts() const { return workers_ == 1 ? 1 : 2 * workers_; }
-
     // One digit if that is all there is, else one wide enough to make buckets of the best size.
     static digit<Key> leading_digit(std::size_t size, const ruler<Key>& scale) {
         const int top = bit_length(scale.varying());
@@ -104,43 +90,22 @@ private:
     template <class From, class To>
     void split(From from, chunk all, const digit<Key>& by, To to, std::size_t* starts) {
         const auto row = [&](std::size_t part) { return &places_[part * most_buckets]; };
-        for_parts(all,
-                  [&](std::size_t index, chunk part) { count_digits(from, part, by, row(index)); });
+        tasks_.for_parts(
+            all, [&](std::size_t index, chunk part) { count_digits(from, part, by, row(index)); });
         std::size_t place = all.begin;
         for (std::size_t bucket = 0; bucket < by.buckets(); ++bucket) {
             starts[bucket] = place;
-            for (std::size_t part = 0; part < parts(); ++part) {
+            for (std::size_t part = 0; part < tasks_.parts(); ++part) {
                 place += std::exchange(row(part)[bucket], place);
             }
         }
         starts[by.buckets()] = place;
-        for_parts(all, [&](std::size_t index, chunk part) {
+        tasks_.for_parts(all, [&](std::size_t index, chunk part) {
             distribute<false>(from, part, by, to, 0, row(index));
         });
     }
 
-    template <class Work>
-    void for_parts(chunk all, Work work) {
-        const std::size_t each = divide_up(all.size(), parts());
-        for_tasks(parts(), [&](std::size_t index) {
-            work(index, chunk{smaller(all.begin + index * each, all.end), all.end}.take(each));
-        });
-    }
-
-    // Records may be in the spare arrays by now, so a failure to start workers must not end the
-    // sort: the caller does whatever tasks are left.
-    template <class Task>
-    void for_tasks(std::size_t count, Task task) {
-        std::atomic<std::size_t> next = 0;
-        const auto work = [&]() noexcept {
-            for (std::size_t index = 0; (index = next++) < count;) task(index);
-        };
-        if (workers_ > 1) attempt([&] { run_on_workers(policy_.where(), workers_, work); });
-        work();
-    }
-
-    Policy policy_;
-    std::size_t workers_ = 1;
+    sort_tasks<Policy> tasks_;
     std::size_t largest_bucket_;
     std::vector<std::size_t> places_;     // a row of buckets for each part
     std::vector<survey_of<Key>> surveys_; // one for each part

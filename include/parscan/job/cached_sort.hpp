@@ -4,13 +4,17 @@
 #include <parscan/kernel/mode.hpp>
 #include <parscan/kernel/radix.hpp>
 #include <parscan/kernel/staging.hpp>
+#include <parscan/kernel/transposition.hpp>
+#include <parscan/kernel/vector_reduce.hpp>
 #include <parscan/kernel/vector_scan.hpp>
 #include <parscan/support/chunk.hpp>
 #include <parscan/support/compiler.hpp>
 #include <parscan/support/maybe.hpp>
 #include <parscan/support/tuning.hpp>
 
+#include <algorithm>
 #include <bit>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 
@@ -34,46 +38,94 @@ struct two_arrays {
     }
 };
 
-// Sorts by the given bits of each measure, lowest digit first, and returns whether the records end
-// at home.
+// One pass of a radix sort. Its counts hold whatever order the records are put in meanwhile.
 template <class Arrays, class Key>
-PARSCAN_NOINLINE bool sort_by_digits(const Arrays& arrays, chunk part, bool at_home,
-                                     const ruler<Key>& scale, std::uint64_t bits, int digit_bits) {
-    scratch<std::uint32_t, most_buckets * sizeof(std::uint32_t)> table;
-    std::uint32_t* const places = table.values;
-    while (bits != 0) {
-        const digit<Key> by{scale, std::countr_zero(bits), digit_bits};
-        arrays.with(at_home, [&](auto from, auto to) {
-            count_digits(from, part, by, places);
-            scan_tile<builtin::plus, mode::exclusive>(places, by.buckets(), places,
-                                                      maybe<std::uint32_t>(0));
-            distribute<true>(from, part, by, to, part.begin, places);
+class digit_pass {
+public:
+    digit_pass(const Arrays& arrays, chunk part, bool at_home, const digit<Key>& by)
+        : arrays_(&arrays), part_(part), by_(by) {
+        arrays.with(at_home,
+                    [&](auto from, auto /*to*/) { count_digits(from, part, by, +table_.values); });
+    }
+
+    [[nodiscard]] std::size_t fullest_bucket() const {
+        return dispatch<reduce_kernel<builtin::maximum>>(array_source<std::uint32_t>{table_.values},
+                                                         by_.buckets(), std::uint32_t{0});
+    }
+
+    // Moves the records to the other arrays.
+    void run(bool& at_home) {
+        std::uint32_t* const places = table_.values;
+        scan_tile<builtin::plus, mode::exclusive>(places, by_.buckets(), places,
+                                                  maybe<std::uint32_t>(0));
+        arrays_->with(at_home, [&](auto from, auto to) {
+            distribute<true>(from, part_, by_, to, part_.begin, places);
         });
         at_home = !at_home;
+    }
+
+private:
+    scratch<std::uint32_t, most_buckets * sizeof(std::uint32_t)> table_;
+    const Arrays* arrays_;
+    chunk part_;
+    digit<Key> by_;
+};
+
+// What the transposition kernel can sort.
+template <class Records>
+inline constexpr bool bare_integers = false;
+template <std::integral Key>
+inline constexpr bool bare_integers<records<Key*, no_values>> = sizeof(Key) >= 4;
+
+// Sorts by only as many leading bits as it takes to tell nearly all the keys apart, lowest digit
+// first. Leaves the records at home, and returns the lowest of those bits.
+template <class Arrays, class Key>
+PARSCAN_NOINLINE int sort_by_leading_bits(const Arrays& arrays, chunk part, bool at_home,
+                                          const ruler<Key>& scale) {
+    const int size_bits = bit_length(part.size());
+    const int top = bit_length(scale.varying());
+    const int span = top - std::countr_zero(scale.varying());
+    const int widest = std::min(size_bits + 1, most_digit_bits);
+    const int leading_bits = span <= widest ? span : std::min(size_bits - 2, widest);
+    const int middle = top - leading_bits;
+    digit_pass leading(arrays, part, at_home, digit<Key>{scale, middle, leading_bits});
+
+    if constexpr (bare_integers<decltype(arrays.home)>) {
+        // Keys that are spread evenly are near their places after one digit.
+        if (span > widest && can_transpose<Key>() &&
+            part.size() >> leading_bits <= transposition_rounds / 2 &&
+            leading.fullest_bucket() <= 2 * transposition_rounds) {
+            leading.run(at_home);
+            const Key* const keys = at_home ? arrays.home.keys : arrays.spare.keys;
+            dispatch<transposition_kernel>(keys + part.begin, part.size(),
+                                           arrays.home.keys + part.begin);
+            return middle;
+        }
+    }
+    const int passes =
+        (std::min(span, size_bits + tuning::spare_sort_bits) - leading_bits + widest - 1) / widest;
+    const int low = std::max(top - span, middle - passes * widest);
+    for (std::uint64_t bits = (scale.varying() & ~(UINT64_MAX << middle)) >> low << low;
+         bits != 0;) {
+        // Digits may overlap. With only a few buckets, each record would wait for the one before.
+        const digit<Key> by{scale, std::countr_zero(bits),
+                            std::max((middle - low + passes - 1) / passes, 6)};
+        digit_pass(arrays, part, at_home, by).run(at_home);
         bits &= ~((by.buckets() - 1) << by.shift);
     }
-    return at_home;
+    leading.run(at_home);
+    arrays.bring_home(part, at_home);
+    return low;
 }
 
 template <class Arrays>
 void sort_in_cache(const Arrays& arrays, chunk part, bool at_home);
 
-// Only as many leading bits are sorted by as it takes to tell nearly all the keys apart; ties are
-// then sorted in turn.
+// Records whose leading bits tie are then sorted in turn.
 template <class Arrays, class Key>
 void sort_in_cache(const Arrays& arrays, chunk part, bool at_home, const ruler<Key>& scale) {
-    const auto size_bits = static_cast<std::size_t>(bit_length(part.size()));
-    const auto top = static_cast<std::size_t>(bit_length(scale.varying()));
-    const std::size_t span = top - static_cast<std::size_t>(std::countr_zero(scale.varying()));
-    const std::size_t widest = smaller(size_bits + 1, most_digit_bits);
-    const std::size_t passes =
-        divide_up(smaller(span, size_bits + tuning::spare_sort_bits), widest);
-    const std::size_t sorted = smaller(span, passes * widest);
-    const std::size_t low = top - sorted;
-    at_home = sort_by_digits(arrays, part, at_home, scale, scale.varying() >> low << low,
-                             static_cast<int>(divide_up(sorted, passes)));
-    arrays.bring_home(part, at_home);
-    if (sorted == span && !scale.linear()) return;
+    const int low = sort_by_leading_bits(arrays, part, at_home, scale);
+    if (low == std::countr_zero(scale.varying()) && !scale.linear()) return;
 
     const auto home = arrays.home;
     for (std::size_t next = part.begin + 1;

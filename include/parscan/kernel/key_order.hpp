@@ -43,6 +43,8 @@ struct survey {
     Rank varying = 0; // the bits in which some differ
     Rank falls = 0;   // not zero unless they are in order
 
+    [[nodiscard]] Rank range() const { return static_cast<Rank>(most - least); }
+
     PARSCAN_INLINE void add(const survey& other) {
         least = other.least < least ? other.least : least;
         most = other.most > most ? other.most : most;

@@ -22,7 +22,7 @@ public:
     using word = unsigned_of_size<sizeof(Key)>;
 
     explicit ruler(const survey<word>& keys) : varying_(keys.varying) {
-        const auto range = static_cast<word>(keys.most - keys.least);
+        const word range = keys.range();
         if (bit_length(range) < bit_length(varying_)) {
             origin_ = keys.least;
             varying_ = bits_up_to(range) >> std::countr_zero(varying_)
