@@ -125,6 +125,9 @@ void transforms(std::size_t size) {
                                           positive);
     });
     transformed<int, int>("view of int32", size, positive, [=](const auto& in, auto& out) {
+        parscan::ranges::inclusive_scan(par, in | std::views::transform(positive), out);
+    });
+    transformed<int, int>("view of indices", size, positive, [=](const auto& in, auto& out) {
         const auto read = [=, from = in.data()](std::size_t index) {
             return positive(from[index]);
         };
@@ -186,7 +189,8 @@ template <class T>
 void reductions(std::size_t size) {
     race sum(group, "reduce " + type_name<T>(), size, goal_at(size, 2, 1.2));
     race dot(group, "dot product " + type_name<T>(), size, sum.goal);
-    if (!sum.wanted() && !dot.wanted()) return;
+    race mapped(group, "transform_reduce " + type_name<T>(), size);
+    if (!sum.wanted() && !dot.wanted() && !mapped.wanted()) return;
     const std::vector<T> in = random_numbers<T>(size);
     const std::vector<T> other(in.rbegin(), in.rend());
     std::vector<T> total(1);
@@ -199,6 +203,24 @@ void reductions(std::size_t size) {
         add_limits(sum, size * sizeof(T));
         sum.add(role::ours, "par", [&] { total[0] = parscan::reduce(par, in.begin(), in.end()); });
         run_for(sum, total, {std::accumulate(in.begin(), in.end(), T{0})}, T{1 << 30});
+    }
+    if (mapped.wanted()) {
+        const auto cube = [](T x) { return x * x * x; };
+        const auto standard = [&](auto... how) {
+            total[0] =
+                std::transform_reduce(how..., in.begin(), in.end(), T{0}, std::plus<>{}, cube);
+        };
+        mapped.add(role::baseline, "std", standard);
+        add_standard_peers(mapped, standard);
+        add_reduction_loops(
+            mapped, [=, from = in.data()](std::size_t index) { return cube(from[index]); },
+            total[0]);
+        add_limits(mapped, size * sizeof(T));
+        mapped.add(role::ours, "par", [&] {
+            total[0] =
+                parscan::transform_reduce(par, in.begin(), in.end(), T{0}, std::plus<>{}, cube);
+        });
+        run_for(mapped, total, {std::accumulate(in.begin(), in.end(), T{0})}, T{1 << 30});
     }
     if (dot.wanted()) {
         dot.add(role::baseline, "std", [&] {

@@ -49,5 +49,5 @@ void run_for(race& cell, std::vector<T>& out, const std::vector<T>& wanted,
 }
 
 // Adds memcpy and a streaming copy, on all cores, of half the bytes that the work reads and writes.
-// It does so only for work that is too large for the cache.
+// Work that fits the cache also gets memcpy on one core.
 void add_limits(race& cell, std::size_t bytes_moved);

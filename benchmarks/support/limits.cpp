@@ -7,6 +7,7 @@
 #include <immintrin.h>
 #endif
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstring>
@@ -17,7 +18,7 @@
 namespace {
 
 struct alignas(64) line {
-    std::array<unsigned char, 64> bytes{1};
+    std::array<int, 16> numbers;
 };
 
 void plain_copy(const line* from, std::size_t count, line* to) {
@@ -40,10 +41,19 @@ void plain_copy(const line* from, std::size_t count, line* to) {
 } // namespace
 
 void add_limits(race& cell, std::size_t bytes_moved) {
-    if (bytes_moved < 2 * parscan::detail::shared_cache_share()) return;
+
     const std::size_t workers = parscan::default_pool().concurrency();
     const std::size_t each = bytes_moved / 2 / sizeof(line) / workers;
     const auto lines = std::make_shared<std::vector<line>>(2 * workers * each);
+    // The same kind of numbers as the work reads: some processors move zeros faster.
+    const std::vector<int> numbers = random_numbers<int>(16 * 1021);
+    for (std::size_t index = 0; index < workers * each; ++index) {
+        std::copy_n(&numbers[index % 1021 * 16], 16, (*lines)[index].numbers.begin());
+    }
+    if (bytes_moved < parscan::detail::shared_cache_share()) {
+        cell.add(role::limit, "memcpy, one core",
+                 [=] { plain_copy(lines->data(), workers * each, &(*lines)[workers * each]); });
+    }
     const auto add = [&](const char* name, void (*copy)(const line*, std::size_t, line*)) {
         cell.add(role::limit, name, [=] {
             const auto shares = std::views::iota(std::size_t{0}, workers);

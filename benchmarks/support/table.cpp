@@ -97,7 +97,7 @@ bool table::print(std::ostream& out) const {
     }
     out << "\n\"plain\" is std::partial_sum, or the plain loop for other work. \"limit\" is the "
            "faster of\n"
-           "memcpy and a streaming copy of the same bytes on all cores; 0.9 of it meets any "
+           "memcpy and a streaming copy of the same bytes; 0.9 of it meets any "
            "goal.\n";
     for (const std::string& text : notes_) out << text << '\n';
     if (rows_.empty()) out << "No benchmark matches the filter.\n";

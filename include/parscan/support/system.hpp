@@ -11,8 +11,9 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <initializer_list>
 #include <memory>
-#include <string>
+#include <string_view>
 #include <thread>
 
 #if defined(__unix__) || defined(__APPLE__)
@@ -28,46 +29,60 @@
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
-// The start of a file; empty if it cannot be read.
-inline std::string read_small_file(const std::string& path) {
-    std::string text(4 * tuning::kib, '\0');
-    std::FILE* const file = std::fopen(path.c_str(), "r");
-    if (file == nullptr) return {};
-    text.resize(std::fread(text.data(), 1, text.size(), file));
-    std::fclose(file);
+// Text is kept in arrays here: std::string adds 5% to the time that a scan takes to compile.
+using small_text = std::array<char, 4 * tuning::kib>;
+
+// The start of the file whose path is those parts together; empty if it cannot be read.
+PARSCAN_NOINLINE inline small_text read_small_file(std::initializer_list<std::string_view> parts) {
+    small_text path{};
+    std::size_t length = 0;
+    for (const std::string_view part : parts)
+        length += part.copy(&path[length], path.size() - 1 - length);
+    small_text text{};
+    if (std::FILE* const file = std::fopen(path.data(), "r"); file != nullptr) {
+        text[std::fread(text.data(), 1, text.size() - 1, file)] = '\0';
+        std::fclose(file);
+    }
     return text;
+}
+
+// Cuts off and returns the text before the first `separator`, and drops that.
+inline std::string_view take_field(std::string_view& text, char separator) {
+    const std::string_view field = text.substr(0, text.find(separator));
+    text.remove_prefix(smaller(field.size() + 1, text.size()));
+    return field;
 }
 
 // The CPUs that one control group's quota pays for. Version 2 has "quota period" in one file and
 // version 1 a file for each; their words for no limit are "max" and "-1".
-inline std::size_t cpus_in_quota(const std::string& group) {
-    const std::string limits = read_small_file(group + "/cpu.max") +
-                               read_small_file(group + "/cpu.cfs_quota_us") +
-                               read_small_file(group + "/cpu.cfs_period_us");
+inline std::size_t cpus_in_quota(std::string_view mount, std::string_view group, bool unified) {
+    const auto read = [&](std::string_view name) {
+        return read_small_file({mount, unified ? "" : "/cpu", group, name});
+    };
+    const small_text limits = read(unified ? "/cpu.max" : "/cpu.cfs_quota_us");
     char* rest = nullptr;
-    const long long quota = std::strtoll(limits.c_str(), &rest, 10);
-    const long long period = std::strtoll(rest, nullptr, 10);
+    const long long quota = std::strtoll(limits.data(), &rest, 10);
+    const long long period =
+        std::strtoll(unified ? rest : read("/cpu.cfs_period_us").data(), nullptr, 10);
     if (quota <= 0 || period <= 0) return SIZE_MAX;
     return divide_up(static_cast<std::size_t>(quota), static_cast<std::size_t>(period));
 }
 
 // The tightest quota among the groups in `membership`, the text of /proc/self/cgroup, and those
 // above them. A container sees its own group at the root of `mount`.
-inline std::size_t cpus_in_control_groups(const std::string& membership, const std::string& mount) {
+inline std::size_t cpus_in_control_groups(std::string_view membership, std::string_view mount) {
     std::size_t cpus = SIZE_MAX;
-    for (std::size_t begin = 0, end = 0; begin < membership.size(); begin = end + 1) {
-        end = smaller(membership.find('\n', begin), membership.size());
-        const std::string line = membership.substr(begin, end - begin); // id:controllers:path
-        const std::size_t names = line.find(':') + 1;
-        const std::size_t path = line.find(':', names) + 1;
-        const std::string controllers = ',' + line.substr(names, path - 1 - names) + ',';
-        const bool unified = controllers == ",,";
-        if (!unified && controllers.find(",cpu,") == std::string::npos) continue;
-
-        const std::string root = unified ? mount : mount + "/cpu";
-        for (std::string group = root + line.substr(path); group.size() >= root.size();
-             group.resize(group.rfind('/'))) {
-            cpus = smaller(cpus, cpus_in_quota(group));
+    while (!membership.empty()) {
+        std::string_view path = take_field(membership, '\n'); // after "id:controllers:"
+        take_field(path, ':');
+        std::string_view controllers = take_field(path, ':');
+        const bool unified = controllers.empty();
+        bool limits_cpu = unified;
+        while (!limits_cpu && !controllers.empty())
+            limits_cpu = take_field(controllers, ',') == "cpu";
+        for (std::size_t end = 0; limits_cpu && end <= path.size(); ++end) {
+            if (end == path.size() || path[end] == '/')
+                cpus = smaller(cpus, cpus_in_quota(mount, path.substr(0, end), unified));
         }
     }
     return cpus;
@@ -106,8 +121,8 @@ inline std::size_t usable_cpus() {
     if (const process_affinity affinity; affinity.known) {
         cpus = static_cast<std::size_t>(CPU_COUNT_S(sizeof affinity.sets, affinity.sets.data()));
     }
-    cpus = smaller(cpus,
-                   cpus_in_control_groups(read_small_file("/proc/self/cgroup"), "/sys/fs/cgroup"));
+    cpus = smaller(cpus, cpus_in_control_groups(read_small_file({"/proc/self/cgroup"}).data(),
+                                                "/sys/fs/cgroup"));
 #endif
     return cpus;
 }
@@ -116,9 +131,9 @@ inline std::size_t usable_cpus() {
 // processors sysconf adds up the caches of all dies, and these files do not.
 inline std::size_t cache_bytes([[maybe_unused]] char level) {
 #if defined(__linux__)
-    const std::string size =
-        read_small_file(std::string("/sys/devices/system/cpu/cpu0/cache/index") + level + "/size");
-    return std::strtoul(size.c_str(), nullptr, 10) * tuning::kib;
+    const small_text size =
+        read_small_file({"/sys/devices/system/cpu/cpu0/cache/index", {&level, 1}, "/size"});
+    return std::strtoul(size.data(), nullptr, 10) * tuning::kib;
 #else
     return 0;
 #endif
