@@ -75,16 +75,24 @@ std::string name_of(const race& one) {
     return one.group + '/' + one.cell + '/' + std::to_string(one.size);
 }
 
-// As many calls as fill a turn.
+// As many calls as fill a turn, going by the quickest of several batches. One stall must not leave
+// a contender with single, cold calls while the others run warm.
 benchmark::IterationCount calls_in_turn(const std::function<void()>& call) {
-    const auto start = std::chrono::steady_clock::now();
-    for (benchmark::IterationCount calls = 1, batch = 1;; calls += batch *= 2) {
-        for (benchmark::IterationCount index = 0; index < batch; ++index) call();
-        const auto elapsed = std::chrono::steady_clock::now() - start;
-        if (elapsed > turn_length / 4) {
-            return std::max<benchmark::IterationCount>(calls * turn_length / elapsed, 1);
+    benchmark::IterationCount most = 1;
+    std::chrono::steady_clock::duration spent{};
+    for (int trials = 0, batch = 1; trials < 4 && spent < 4 * turn_length;) {
+        const auto start = std::chrono::steady_clock::now();
+        for (int index = 0; index < batch; ++index) call();
+        const auto elapsed = std::chrono::steady_clock::now() - start + 1ns;
+        spent += elapsed;
+        most = std::max<benchmark::IterationCount>(most, batch * turn_length / elapsed);
+        if (elapsed < turn_length / 8) {
+            batch *= 2;
+        } else {
+            ++trials;
         }
     }
+    return most;
 }
 
 bool parse(std::string_view argument, options& into) {
@@ -134,7 +142,10 @@ void race::run(const std::function<void()>& spoil, const std::function<bool()>& 
         for (std::size_t index = 0; index < contenders_.size(); ++index) {
             const auto turn = [&, index](benchmark::State& state) {
                 std::this_thread::sleep_for(settling_time);
-                if (calls[index] > 1) prepared(contenders_[index]);
+                // A few calls bring the data back into the cache.
+                for (auto left = std::min<benchmark::IterationCount>(calls[index] / 2, 3); left > 0;
+                     --left)
+                    prepared(contenders_[index]);
                 contenders_[index].loop(state);
             };
             const std::string name = name_of(*this) + '/' + contenders_[index].name;
