@@ -54,6 +54,14 @@ inline void hide([[maybe_unused]] Vector& value) {
 #endif
 }
 
+// It could also regroup exact operators, and make a longer chain of them.
+template <std::integral Number>
+constexpr void hide([[maybe_unused]] Number& value) {
+#if defined(__GNUC__)
+    if (!std::is_constant_evaluated()) asm("" : "+r"(value));
+#endif
+}
+
 #if defined(PARSCAN_X86_VECTORS)
 template <class Vector>
     requires(sizeof(Vector) == 32)

@@ -63,6 +63,7 @@ public:
         for_sklansky_joins<Lanes, Registers, Count>(joins);
         PARSCAN_UNROLL
         for (std::size_t index = 0; index < Count; ++index) {
+            if constexpr (std::integral<T>) hide(groups[index].lanes);
             const pack<T, Lanes> local = groups[index];
             groups[index] = apply<Op>(running_, local);
             // All that waits for the group before.
@@ -133,7 +134,7 @@ private:
                 const auto before = shift_in<std::size_t{1} << Level>(earlier_[Level], values);
                 earlier_[Level] = values;
                 values = apply<op>(before, values);
-                if constexpr (Level + 1 == doublings) hide(values.lanes);
+                if constexpr (Level + 1 == doublings) hide(values.lanes); // from `running_`
             }
             double_windows<Level + 1>(group);
         }

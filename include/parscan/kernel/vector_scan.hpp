@@ -24,17 +24,20 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 struct no_carry {};
 struct no_output {};
 
+// Whether it is one instruction of one cycle on integers.
+template <builtin Op>
+inline constexpr bool simple =
+    Op != builtin::multiplies && Op != builtin::minimum && Op != builtin::maximum;
+
 // A vector scan applies its operator several times for each register, which few lanes do not repay
 // where the instruction set lacks that operator.
 template <builtin Op, class T, std::size_t Bytes>
 constexpr bool scalars_scan_faster() {
     if (!exact<Op, T>) return false;
-    constexpr bool simple =
-        Op != builtin::multiplies && Op != builtin::minimum && Op != builtin::maximum;
 #if defined(PARSCAN_X86_VECTORS)
-    if (Bytes == 16 && std::integral<T> && sizeof(T) == 4) return !simple;
+    if (Bytes == 16 && std::integral<T> && sizeof(T) == 4) return !simple<Op>;
 #endif
-    return std::integral<T> && sizeof(T) == 8 && (Bytes == 16 || (Bytes == 32 && !simple));
+    return std::integral<T> && sizeof(T) == 8 && (Bytes == 16 || (Bytes == 32 && !simple<Op>));
 }
 
 // Continues a tile's scan from `running`, joins `carry` on the left of each value written, and
@@ -52,6 +55,11 @@ struct scan_kernel {
             group_scan<Op, T, lanes, group / lanes> scan(running);
             if constexpr (Bytes == 64) scan_groups<lanes, 4>(scan, in, left, out, carry);
             scan_groups<lanes, group / lanes>(scan, in, left, out, carry);
+            running = scan.total();
+        } else if constexpr (lanes == 1 && std::integral<T> && !simple<Op>) {
+            // In pairs, only every other element waits for the one before.
+            group_scan<Op, T, 1, 2> scan(running);
+            scan_groups<1, 4>(scan, in, left, out, carry);
             running = scan.total();
         } else {
             window_scan<Op, T, lanes> scan(running);
