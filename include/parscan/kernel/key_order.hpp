@@ -5,6 +5,7 @@
 #include <parscan/kernel/instruction_set.hpp>
 #include <parscan/kernel/iterators.hpp>
 #include <parscan/kernel/pack.hpp>
+#include <parscan/kernel/staging.hpp>
 #include <parscan/support/chunk.hpp>
 #include <parscan/support/compiler.hpp>
 
@@ -56,39 +57,45 @@ struct survey {
 template <class Key>
 using survey_of = survey<unsigned_of_size<sizeof(Key)>>;
 
-// Compares each key of `part` with the one before it, in blocks that compilers vectorise. With
-// `UntilFall` it stops at the first key that is less than that one, and returns its index.
-template <bool UntilFall>
+// Compares each of `count` keys with the one before it, in a loop that compilers vectorise.
+template <class Rank, class Keys, class Count>
+PARSCAN_INLINE void survey_block(survey<Rank>& all, const Keys& keys, std::size_t first,
+                                 Count count) {
+    const Keys earlier = detail::advanced(keys, first - 1);
+    for (std::size_t index = 0; index < count; ++index) {
+        const Rank before = rank_of(*detail::advanced(earlier, index));
+        const Rank here = rank_of(*detail::advanced(earlier, index + 1));
+        all.add({here, here, static_cast<Rank>(before ^ here), here < before});
+    }
+}
+
+// It adds to `found`: Clang would keep a survey that is returned packed in two registers.
 struct survey_kernel {
+    template <std::size_t Bytes, class Keys, class Rank>
+    PARSCAN_INLINE static void run(Keys keys, chunk part, survey<Rank>* found) {
+        survey<Rank> all;
+        for_blocks<128>(part.size(), [&](std::size_t first, auto count) PARSCAN_INLINE_LAMBDA {
+            survey_block(all, keys, part.begin + first, count);
+        });
+        found->add(all);
+    }
+};
+
+struct first_fall_kernel {
     template <std::size_t Bytes, class Keys>
-    PARSCAN_INLINE static auto run(Keys keys, chunk part) {
-        constexpr std::size_t block = UntilFall ? 32 : 128;
-        const auto first = rank_of(*detail::advanced(keys, part.begin - 1));
-        survey_of<value_of<Keys>> all{first, first};
-        for (; part.size() >= block; part.begin += block) {
-            add<block>(all, keys, part.begin);
-            if (UntilFall && all.falls != 0) break;
-        }
-        if constexpr (UntilFall) all.falls = 0;
-        for (; !part.empty(); ++part.begin) {
-            add<1>(all, keys, part.begin);
-            if (UntilFall && all.falls != 0) break;
-        }
-        if constexpr (UntilFall) {
-            return part.begin;
-        } else {
-            return all;
-        }
+    PARSCAN_INLINE static std::size_t run(Keys keys, chunk part) {
+        pass_ordered<32>(keys, part);
+        pass_ordered<1>(keys, part);
+        return part.begin;
     }
 
 private:
-    template <std::size_t Count, class Rank, class Keys>
-    PARSCAN_INLINE static void add(survey<Rank>& all, const Keys& keys, std::size_t first) {
-        const Keys earlier = detail::advanced(keys, first - 1);
-        for (std::size_t index = 0; index < Count; ++index) {
-            const Rank before = rank_of(*detail::advanced(earlier, index));
-            const Rank here = rank_of(*detail::advanced(earlier, index + 1));
-            all.add({here, here, static_cast<Rank>(before ^ here), here < before});
+    template <std::size_t Count, class Keys>
+    PARSCAN_INLINE static void pass_ordered(const Keys& keys, chunk& part) {
+        for (; part.size() >= Count; part.begin += Count) {
+            survey_of<value_of<Keys>> block;
+            survey_block(block, keys, part.begin, std::integral_constant<std::size_t, Count>{});
+            if (block.falls != 0) return;
         }
     }
 };
@@ -96,13 +103,16 @@ private:
 // Takes in the key before `part` too.
 template <class Keys>
 survey_of<value_of<Keys>> survey_keys(const Keys& keys, chunk part) {
-    return dispatch<survey_kernel<false>>(keys, part);
+    const auto first = rank_of(*detail::advanced(keys, part.begin - 1));
+    survey_of<value_of<Keys>> all{first, first};
+    dispatch<survey_kernel>(keys, part, &all);
+    return all;
 }
 
 // The end of `part` if no key in it is less than the one before.
 template <class Keys>
 std::size_t first_fall(const Keys& keys, chunk part) {
-    return dispatch<survey_kernel<true>>(keys, part);
+    return dispatch<first_fall_kernel>(keys, part);
 }
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

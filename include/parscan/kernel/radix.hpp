@@ -88,15 +88,12 @@ private:
     template <bool Linear, class Keys, class Key>
     PARSCAN_INLINE static void find(Keys keys, std::size_t count, digit<Key> by,
                                     std::uint32_t* __restrict digits) {
-        constexpr std::size_t block = 32; // a length that compilers know, so that they vectorise
-        for (; count >= block; count -= block, digits += block, keys += block) {
-            for (std::size_t index = 0; index < block; ++index) {
-                digits[index] = by.template of<Linear>(*detail::advanced(keys, index));
+        for_blocks<32>(count, [&](std::size_t first, auto size) PARSCAN_INLINE_LAMBDA {
+            for (std::size_t index = 0; index < size; ++index) {
+                digits[first + index] =
+                    by.template of<Linear>(*detail::advanced(keys, first + index));
             }
-        }
-        for (; count > 0; --count, static_cast<void>(++keys)) {
-            *digits++ = by.template of<Linear>(*keys);
-        }
+        });
     }
 };
 
@@ -104,11 +101,12 @@ private:
 // address is still unknown, so the digits of a run are all found before any is used.
 template <class DigitAt, class Use>
 PARSCAN_INLINE void for_runs(chunk part, DigitAt digit_at, Use use) {
-    const auto run = [&]<std::size_t... Offset>(std::index_sequence<Offset...>) {
-        for (; part.size() >= sizeof...(Offset); part.begin += sizeof...(Offset)) {
-            use(part.begin, std::array{std::size_t{digit_at(part.begin + Offset)}...});
-        }
-    };
+    const auto run =
+        [&]<std::size_t... Offset>(std::index_sequence<Offset...>) PARSCAN_INLINE_LAMBDA {
+            for (; part.size() >= sizeof...(Offset); part.begin += sizeof...(Offset)) {
+                use(part.begin, std::array{std::size_t{digit_at(part.begin + Offset)}...});
+            }
+        };
     run(std::make_index_sequence<8>{});
     run(std::make_index_sequence<1>{});
 }
@@ -132,7 +130,7 @@ PARSCAN_INLINE void for_digits(Records data, chunk part, digit<Key> by, Use use)
 
 template <class Records, class Key, class Count>
 PARSCAN_NOINLINE void count_digits(Records data, chunk part, digit<Key> by, Count* counts) {
-    for (std::size_t bucket = 0; bucket < by.buckets(); ++bucket) counts[bucket] = 0;
+    std::fill_n(counts, by.buckets(), Count{0});
     for_digits(data, part, by, [=](std::size_t /*first*/, const auto& buckets) {
         PARSCAN_UNROLL
         for (const std::size_t bucket : buckets) ++counts[bucket];
