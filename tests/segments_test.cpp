@@ -280,6 +280,21 @@ TEST_CASE("floating sums over segments and lines repeat and never fall", "[float
     require_same(scattered, serial[3]);
 }
 
+TEST_CASE("floating totals of segments repeat, whether few or many end in a piece", "[floating]") {
+    for_each_seed(20, [](std::mt19937_64& random) {
+        std::vector<float> weights(150'000);
+        for (float& weight : weights) weight = float(random() % 9973) / 7;
+        const std::vector<int> offsets = random_offsets(random, weights.size());
+        const auto totals = [&](const setup& way) {
+            std::vector<float> out(offsets.size() - 1);
+            parscan::segmented_reduce(way.applied_to(parscan::par), std::span<const float>(weights),
+                                      offsets, out, 0.1F);
+            return out;
+        };
+        require_same(totals({.workers = 2 + random() % 7}), totals({.workers = 1}));
+    });
+}
+
 TEST_CASE("a scan along an axis agrees with plain loops", "[property]") {
     for_each_seed(250, [](std::mt19937_64& random) {
         std::vector<std::size_t> shape(1 + random() % 4);

@@ -74,21 +74,27 @@ public:
 
     template <class Totals>
     void reduce(state& now, piece part, const marks& tails, Totals& totals) {
-        if (tails.count == 0) return skim<true>(now, part, tails);
-        buffer sums;
-        scan_to<mode::inclusive>(now, part, tails, {sums.values});
         buffer kept;
-        dispatch<compress_kernel>(static_cast<const T*>(sums.values), &tails, +kept.values);
-        totals.put(kept.values, tails.count);
+        if (tails.count <= tuning::few_tails) {
+            tails.for_each([&, first = part.begin, next = +kept.values](std::size_t index) mutable {
+                add_up(now, {part.take(first + index + 1 - part.begin), part.ahead});
+                *next++ = *close(std::exchange(now, open(init_)));
+            });
+            add_up(now, part);
+        } else {
+            buffer sums;
+            scan_to<mode::inclusive>(now, part, tails, {sums.values});
+            dispatch<compress_kernel>(static_cast<const T*>(sums.values), &tails, +kept.values);
+        }
+        if (tails.count != 0) totals.put(kept.values, tails.count);
     }
 
     template <bool Reduces>
     void skim(state& now, piece part, const marks& tails) {
-        if (tails.count == 0 && (Reduces || !rounds)) {
-            staging staged;
-            const T total = dispatch<reduce_kernel<Op>>(in_.source(part, staged.values),
-                                                        part.size(), identity<Op, T>());
-            now.running = join(now.running, total);
+        if (!rounds || (Reduces && tails.count <= tuning::few_tails)) {
+            if (tails.count != 0) now = open(init_);
+            part.begin += tails.end();
+            add_up(now, part);
         } else {
             buffer unused;
             scan_to<mode::inclusive>(now, part, tails, {unused.values});
@@ -98,6 +104,13 @@ public:
 private:
     using buffer = scratch<T, tuning::piece_bytes>;
     using staging = scratch<T, tuning::piece_bytes, !reader<T, Input>::direct>;
+
+    void add_up(state& now, piece part) {
+        staging staged;
+        const auto source = in_.source(part, staged.values);
+        now.running =
+            join(now.running, dispatch<reduce_kernel<Op>>(source, part.size(), identity<Op, T>()));
+    }
 
     template <mode Mode>
     void scan_to(state& now, piece part, const marks& tails, array_sink<T> out) {

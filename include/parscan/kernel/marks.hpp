@@ -39,6 +39,7 @@ struct marks {
     // Calls `visit(index)` for each marked index from `first` on, in order.
     template <class Visit>
     PARSCAN_INLINE void for_each(Visit visit, std::size_t first = 0) const {
+        if (count == 0) return;
         std::uint64_t wanted = UINT64_MAX << first % word_bits;
         for (std::size_t word = first / word_bits; word < words.size(); ++word) {
             for (std::uint64_t bits = words[word] & wanted; bits != 0; bits &= bits - 1) {
@@ -50,8 +51,9 @@ struct marks {
 
     // One past the last marked index; zero if there is none.
     [[nodiscard]] std::size_t end() const {
+        if (count == 0) return 0;
         std::size_t word = words.size() - 1;
-        while (word > 0 && words[word] == 0) --word;
+        while (words[word] == 0) --word;
         return (word + 1) * word_bits - static_cast<std::size_t>(std::countl_zero(words[word]));
     }
 

@@ -22,6 +22,9 @@ inline constexpr std::size_t tile_of = tile_bytes / sizeof(T);
 // What a kernel takes at a time where it needs a buffer, or where reading alternates with writing.
 inline constexpr std::size_t piece_bytes = 2 * kib;
 
+// A piece in which no more segments end than this is reduced one segment at a time.
+inline constexpr std::size_t few_tails = 2;
+
 // Workers take whole columns of an array if it has enough strips of them, and otherwise rows.
 inline constexpr std::size_t strip_bytes = 2 * kib;
 inline constexpr std::size_t enough_strips = 32;
