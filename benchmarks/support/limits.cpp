@@ -46,9 +46,10 @@ void add_limits(race& cell, std::size_t bytes_moved) {
     const std::size_t each = bytes_moved / 2 / sizeof(line) / workers;
     const auto lines = std::make_shared<std::vector<line>>(2 * workers * each);
     // The same kind of numbers as the work reads: some processors move zeros faster.
-    const std::vector<int> numbers = random_numbers<int>(16 * 1021);
+    constexpr std::size_t kinds_of_line = 1021;
+    const std::vector<int> numbers = random_numbers<int>(16 * kinds_of_line);
     for (std::size_t index = 0; index < workers * each; ++index) {
-        std::copy_n(&numbers[index % 1021 * 16], 16, (*lines)[index].numbers.begin());
+        std::copy_n(&numbers[index % kinds_of_line * 16], 16, (*lines)[index].numbers.begin());
     }
     if (bytes_moved < parscan::detail::shared_cache_share()) {
         cell.add(role::limit, "memcpy, one core",

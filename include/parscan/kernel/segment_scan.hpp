@@ -31,8 +31,8 @@ struct segment_masks {
     marks::bit_array continued; // no segment starts within the group up to here
     marks::bit_array unbroken;  // no segment ends anywhere in the group
 
-    PARSCAN_INLINE segment_masks(const marks& tails,
-                                 std::size_t count) { // NOLINT(*-member-init): in part
+    // NOLINTNEXTLINE(*-member-init): only the words for `count` elements are set
+    PARSCAN_INLINE segment_masks(const marks& tails, std::size_t count) {
         for (std::size_t word = 0; word * marks::word_bits < count; word += Words) {
             const bits ends = load<std::uint64_t, Words>(&tails.words[word]);
             const bits cut = fill<0>(word, {ends.lanes << 1 & ~block_starts<Group>});
