@@ -47,7 +47,7 @@ public:
                 .element_bytes = sizeof(T),
                 .grain = tuning::tile_of<T>,
                 .per_worker = tuning::scan_bytes_per_worker / sizeof(T),
-                .summary_percent = 50};
+                .summary_percent = tuning::reducing_percent};
     }
 
     static T join(T left, T right) { return arithmetic_operator<Op, T>{}(left, right); }

@@ -51,7 +51,7 @@ public:
 
     static constexpr bool direct = reader<count, Input>::direct;
     static constexpr bool exact_carry = true;
-    static constexpr std::size_t skim_percent = 50;
+    static constexpr std::size_t skim_percent = tuning::reducing_percent;
     static constexpr bool ends_with_prefix = false;
 
     explicit offsets_scanner(Input in) : in_(std::move(in)) {}

@@ -26,7 +26,9 @@ public:
 
     static constexpr bool direct = reader<T, Input>::direct;
     static constexpr bool exact_carry = exact<Op, T>;
-    static constexpr std::size_t skim_percent = exact<Op, T> ? (direct ? 45 : 65) : 85;
+    static constexpr std::size_t skim_percent = !exact<Op, T> ? tuning::scanning_percent
+                                                : direct      ? tuning::reducing_percent
+                                                              : tuning::staged_reducing_percent;
     static constexpr bool ends_with_prefix = Mode == mode::inclusive && !exact<Op, T>;
 
     explicit plain_scanner(Input in) : in_(std::move(in)) {}

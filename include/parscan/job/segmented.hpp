@@ -37,9 +37,10 @@ public:
 
     [[nodiscard]] workload load() const {
         workload work = Values::load(size_);
-        // A summary takes in only a chunk's last segment, unless it has to count the others.
-        if (segments_.most_segments() >= tuning::many_segments)
-            work.summary_percent = Results::counts_runs ? 25 : 8;
+        if (segments_.most_segments() >= tuning::many_segments) {
+            work.summary_percent =
+                Results::counts_runs ? tuning::counting_runs_percent : tuning::last_segment_percent;
+        }
         return work;
     }
 

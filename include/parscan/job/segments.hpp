@@ -1,11 +1,11 @@
 #pragma once
 
 // The ways to say where segments end. Each can
-//   size()                          count its units of work,
-//   locate(part)                    turn a chunk of those into elements and segments,
-//   mark(piece, rest, peek, tails)  mark the elements of a piece that are the last of their
-//   segment, mark_last(rest, size, tails)    drop whole pieces before the last end, and mark the
-//   next piece, and most_segments()                 bound their number.
+//   size()            count its units of work,
+//   most_segments()   bound the number of segments,
+//   locate(part)      turn a chunk of units into elements and segments,
+//   mark(...)         mark the elements of a piece that are the last of their segment, and
+//   mark_last(...)    find the last piece that has any, mark it, and drop those before it.
 
 #include <parscan/kernel/input.hpp>
 #include <parscan/kernel/iterators.hpp>

@@ -70,7 +70,8 @@ struct marks {
     }
 };
 
-// The bits for a register of `Lanes`, so many registers after `first`, a multiple of that.
+// The bits for a register of `Lanes` that starts `later` registers after `first`, a multiple of
+// that.
 template <std::size_t Lanes>
 PARSCAN_INLINE std::uint64_t bits_at(const marks::bit_array& words, std::size_t first,
                                      std::size_t later = 0) {

@@ -56,6 +56,15 @@ inline constexpr std::size_t user_code_bytes_per_worker = 128 * kib;
 inline constexpr std::size_t sort_keys_per_worker = 48 * kib;
 inline constexpr std::size_t user_calls_per_worker = 16 * kib;
 
+// The time that summarising a chunk takes, in percent of sweeping it.
+inline constexpr std::size_t reducing_percent = 50;
+inline constexpr std::size_t staged_reducing_percent = 65;
+inline constexpr std::size_t scanning_percent = 85; // without the stores
+// Among many segments only the last is taken in, though the others may have to be counted.
+inline constexpr std::size_t many_segments = 32;
+inline constexpr std::size_t last_segment_percent = 8;
+inline constexpr std::size_t counting_runs_percent = 25;
+
 // Waking workers that have gone to sleep takes at least so many times that work.
 inline constexpr std::size_t brief_shares = 16;
 
@@ -67,9 +76,6 @@ inline constexpr std::size_t owning_value_cost = 1024;
 inline constexpr std::size_t batches_per_share = 16;
 // Its last few chunks are left to it: moving them to another cache takes longer than waiting.
 inline constexpr std::size_t chunks_left_to_owner = 8;
-
-// Among so many segments, the last one of a chunk is taken to be a small part of it.
-inline constexpr std::size_t many_segments = 32;
 
 // A radix sort inserts so few keys. It aims for buckets of this many, and sorts them by this many
 // more bits than it takes to number their keys.
