@@ -42,6 +42,25 @@ struct zipped {
     bool operator==(const zipped&) const = default;
 };
 
+// An adaptor whose `base` compiles only over some iterators.
+template <class Inner>
+struct adapted {
+    using iterator_category = std::random_access_iterator_tag;
+    using value_type = int;
+    using reference = int;
+    using pointer = void;
+    using difference_type = std::ptrdiff_t;
+
+    Inner inner;
+
+    [[nodiscard]] auto base() const { return inner.base(); }
+    reference operator*() const { return *inner; }
+    adapted& operator++() { return *this += 1; }
+    adapted& operator+=(difference_type count) { return *this = {inner + count}; }
+    difference_type operator-(adapted other) const { return inner - other.inner; }
+    bool operator==(const adapted&) const = default;
+};
+
 template <class T>
 constexpr std::array<T, 100> scanned_at_compile_time() {
     std::array<T, 100> values{};
@@ -99,6 +118,12 @@ TEST_CASE("proxy iterators work and leave the input alone", "[iterators]") {
         REQUIRE(left == std::array{1, 2, 3, 4, 1, 3, 6, 10});
         REQUIRE(right == std::array{5, 6, 7, 8, 5, 11, 18, 26});
     }
+}
+
+TEST_CASE("an adaptor is not asked for its base", "[iterators]") {
+    const std::vector<int> twos(1000, 2);
+    const adapted<const int*> first{twos.data()};
+    REQUIRE(parscan::reduce(first, {twos.data() + twos.size()}) == 2000);
 }
 
 TEST_CASE("an element behind a move iterator is read once", "[iterators]") {

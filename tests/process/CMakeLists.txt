@@ -65,6 +65,12 @@ if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize" OR CMAKE_CXX_FLAGS MATCHES "-fsa
     return()
 endif()
 
+# GCC has warnings that only show at -O3.
+add_executable(optimised_checksum checksum.cpp)
+target_link_libraries(optimised_checksum PRIVATE parscan::parscan)
+target_compile_options(optimised_checksum PRIVATE -O3)
+add_test(NAME process.optimised_checksum COMMAND optimised_checksum)
+
 add_program(fork fork.cpp)
 add_run(fork COMMAND fork)
 

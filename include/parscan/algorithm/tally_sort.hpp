@@ -5,6 +5,7 @@
 #include <parscan/algorithm/sort_tasks.hpp>
 #include <parscan/job/cached_sort.hpp>
 #include <parscan/kernel/iterators.hpp>
+#include <parscan/kernel/key_order.hpp>
 #include <parscan/kernel/radix.hpp>
 #include <parscan/kernel/staging.hpp>
 #include <parscan/kernel/tally.hpp>
@@ -16,9 +17,9 @@
 #include <array>
 #include <atomic>
 #include <bit>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -82,10 +83,11 @@ bool sort_by_tally(const sort_tasks<Policy>& tasks, const Keys& keys, std::size_
     for (const auto& one : row(0)) {
         if (one.count != 0) values[count++] = one.key();
     }
-    // NaNs of several kinds would have to keep their order.
-    if (std::count_if(values.data(), values.data() + count,
-                      [](key value) { return std::isnan(value); }) > 1)
-        return false;
+    // NaNs of several kinds, which share the last rank, would have to keep their order.
+    const auto ranks_last = [](key value) {
+        return rank_of(value) == std::numeric_limits<decltype(rank_of(value))>::max();
+    };
+    if (std::count_if(values.data(), values.data() + count, ranks_last) > 1) return false;
     using array = records<key*, no_values>;
     sort_in_cache(two_arrays<array, array>{{values.data(), {}}, {&values[width], {}}}, {0, count},
                   true);

@@ -16,11 +16,7 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 // completion step is the serial step.
 class meeting {
 public:
-    explicit meeting(phased_work& work) : work_(&work) {
-        if (work.phases() > 1) {
-            barrier_.emplace(static_cast<std::ptrdiff_t>(work.workers()), serial_step{this});
-        }
-    }
+    explicit meeting(phased_work& work) : work_(&work), barrier_(barrier_for(work)) {}
 
     void attend(std::size_t worker) noexcept {
         work_->work(0, worker);
@@ -54,9 +50,17 @@ private:
         }
     };
 
+    using optional_barrier = std::optional<std::barrier<serial_step>>;
+
+    optional_barrier barrier_for(const phased_work& work) {
+        if (work.phases() <= 1) return std::nullopt;
+        return optional_barrier(std::in_place, static_cast<std::ptrdiff_t>(work.workers()),
+                                serial_step{this});
+    }
+
     phased_work* work_;
     std::atomic<std::size_t> phase_{0};
-    std::optional<std::barrier<serial_step>> barrier_;
+    optional_barrier barrier_;
 };
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

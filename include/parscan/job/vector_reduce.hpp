@@ -22,7 +22,8 @@ public:
     using summary = T;
     using local = nothing;
 
-    vector_reduce_job(Input in, std::size_t size) : in_(std::move(in)), size_(size) {}
+    vector_reduce_job(Input in, std::size_t size)
+        : in_(std::move(in)), size_(size), ahead_(prefetch_distance<T, direct>(size)) {}
 
     [[nodiscard]] workload load() const {
         constexpr std::size_t bytes =
@@ -49,13 +50,13 @@ private:
 
     PARSCAN_INLINE T reduce_tile(chunk part) {
         scratch<T, tuning::tile_bytes, !direct> staged;
-        return dispatch<reduce_kernel<Op>>(
-            in_.source({part, prefetch_distance<T, direct>(size_)}, staged.values), part.size(),
-            identity<Op, T>());
+        return dispatch<reduce_kernel<Op>>(in_.source({part, ahead_}, staged.values), part.size(),
+                                           identity<Op, T>());
     }
 
     reader<T, Input> in_;
     std::size_t size_;
+    std::size_t ahead_;
 };
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

@@ -28,10 +28,11 @@ struct scratch {
 // knows the length of a loop, so the count of each whole block is a constant.
 template <std::size_t Block, class Step>
 PARSCAN_INLINE void for_blocks(std::size_t size, Step step) {
-    std::size_t first = 0;
-    for (; size - first >= Block; first += Block)
+    const std::size_t rest = size % Block;
+    for (std::size_t first = 0; first != size - rest; first += Block) {
         step(first, std::integral_constant<std::size_t, Block>{});
-    if (first != size) step(first, size - first);
+    }
+    if (rest != 0) step(size - rest, rest);
 }
 
 // Calls `step(index)` for each index below `size`.

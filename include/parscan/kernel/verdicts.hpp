@@ -88,7 +88,7 @@ struct equality_kernel {
             size, [&](std::size_t first, auto count) PARSCAN_INLINE_LAMBDA {
                 prefetch_elements(left, {first + ahead, first + ahead + count});
                 for (std::size_t index = 0; index < count; ++index) {
-                    const bool equal = left[first + index] == right[first + index];
+                    const bool equal = std::equal_to<>{}(left[first + index], right[first + index]);
                     bytes.values[first + index] = equal == Wanted ? flags::set : 0;
                 }
             });

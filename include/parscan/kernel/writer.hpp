@@ -3,6 +3,7 @@
 #include <parscan/kernel/instruction_set.hpp>
 #include <parscan/kernel/iterators.hpp>
 #include <parscan/kernel/lanes.hpp>
+#include <parscan/kernel/prefetch.hpp>
 #include <parscan/kernel/staging.hpp>
 #include <parscan/kernel/stream.hpp>
 #include <parscan/support/chunk.hpp>

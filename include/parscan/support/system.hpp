@@ -186,7 +186,7 @@ private:
 // Frees a new thread from the pinning that it inherits from the calling one. It is first sent to
 // another CPU: Linux may otherwise leave it queued behind the caller for some milliseconds.
 inline void spread_out([[maybe_unused]] std::thread& started) noexcept {
-#if defined(__linux__)
+#if defined(__linux__) && !defined(__ANDROID__)
     const process_affinity all;
     if (!all.known) return;
     process_affinity others = all;
