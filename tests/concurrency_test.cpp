@@ -9,6 +9,7 @@
 #include <parscan/tbb.hpp>
 #endif
 
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <cstddef>
@@ -124,6 +125,21 @@ TEST_CASE("many callers share the backends while their workers are delayed", "[s
     if (soak != nullptr) WARN(calls << " calls");
     REQUIRE(wrong == 0);
 }
+
+#if defined(__linux__)
+TEST_CASE("a worker on the first one's CPU is turned away", "[pool]") {
+    parscan::detail::attendance present;
+    std::array<bool, 3> seen{};
+    std::thread([&] {
+        cpu_set_t one;
+        CPU_ZERO(&one);
+        CPU_SET(static_cast<std::size_t>(sched_getcpu()), &one);
+        sched_setaffinity(0, sizeof one, &one);
+        seen = {present.admit(), present.admit(), present.alone()};
+    }).join();
+    REQUIRE(seen == std::array{true, false, true});
+}
+#endif
 
 TEST_CASE("a control group's quota limits the workers", "[pool]") {
     namespace fs = std::filesystem;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <parscan/backend/backend.hpp>
+#include <parscan/schedule/attendance.hpp>
 #include <parscan/schedule/carry_chain.hpp>
 #include <parscan/schedule/job.hpp>
 #include <parscan/schedule/plan.hpp>
@@ -26,8 +27,8 @@ public:
     template <backend Backend>
     carry_of<Job> run(Backend where) {
         const auto work = [this](std::size_t /*phase*/, std::size_t /*worker*/) {
+            if (parts_.slice != 0 && !present_.admit()) return;
             Job mine = std::as_const(job_);
-            arrived_.fetch_add(1, std::memory_order_relaxed);
             if constexpr (relay_job<Job>) {
                 if (parts_.from_memory) return relay_chunks(mine);
             }
@@ -49,9 +50,8 @@ private:
             if (index % set == 0 || index % set == set - 1) {
                 if (!chain_.look_back(work, index, carry)) return;
                 chain_.publish_prefix(index, work.sweep(parts_[index], carry));
-            } else if (parts_.slice != 0 && alone()) {
-                if (!chain_.look_back(work, index, carry)) return;
-                sweep_while_alone(work, index, carry, local);
+            } else if (alone()) {
+                if (!sweep_while_alone(work, index, carry)) return;
             } else {
                 auto total = work.summarise(parts_[index], local);
                 const auto* prefix = exchange(work, index, std::move(total), carry);
@@ -61,21 +61,32 @@ private:
         }
     }
 
-    // Nobody needs the chunk's total until a second worker turns up.
-    void sweep_while_alone(Job& work, std::size_t index, carry_of<Job>& carry,
-                           typename Job::local& local) {
+    // Nobody needs the chunk's total until a second worker turns up. False if the call has failed.
+    bool sweep_while_alone(Job& work, std::size_t index, carry_of<Job>& carry) {
+        if (!chain_.look_back(work, index, carry)) return false;
         chunk rest = parts_[index];
-        while (rest.size() > parts_.slice && alone())
+        do {
             carry = work.sweep(rest.take(parts_.slice), carry);
-        auto prefix = prefix_of(work, carry, work.summarise(rest, local));
-        work.finish(rest, local, carry, chain_.publish_prefix(index, std::move(prefix)));
+        } while (!rest.empty() && alone());
+        if (rest.empty()) {
+            chain_.publish_prefix(index, std::move(*carry));
+        } else {
+            typename Job::local local;
+            auto prefix = prefix_of(work, carry, work.summarise(rest, local));
+            work.finish(rest, local, carry, chain_.publish_prefix(index, std::move(prefix)));
+        }
+        return true;
     }
 
-    [[nodiscard]] bool alone() const { return arrived_.load(std::memory_order_relaxed) == 1; }
+    [[nodiscard]] bool alone() const { return parts_.slice != 0 && present_.alone(); }
 
     // Memory is kept busiest by writing one chunk while reading the next.
     void relay_chunks(Job& work) {
         carry_of<Job> carry;
+        while (alone()) {
+            const std::size_t index = claim();
+            if (parts_[index].empty() || !sweep_while_alone(work, index, carry)) return;
+        }
         for (chunk done;;) {
             const std::size_t index = claim();
             auto total = work.relay(done, carry, parts_[index]);
@@ -97,7 +108,7 @@ private:
     }
 
     alignas(tuning::cache_line) std::atomic<std::size_t> next_{0};
-    std::atomic<std::size_t> arrived_{0};
+    attendance present_;
     alignas(tuning::cache_line) plan parts_;
     Job job_;
     team call_;

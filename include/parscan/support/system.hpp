@@ -150,6 +150,15 @@ inline void prefer_large_pages([[maybe_unused]] void* block, [[maybe_unused]] st
 #endif
 }
 
+// The CPU that the calling thread is on just now; negative if that is not known.
+inline int current_cpu() noexcept {
+#if defined(__linux__)
+    return sched_getcpu();
+#else
+    return -1;
+#endif
+}
+
 // Differs in a forked child, which has none of its parent's threads.
 inline long process_id() noexcept {
 #if defined(PARSCAN_POSIX)
