@@ -70,7 +70,7 @@ inline constexpr std::size_t brief_shares = 16;
 
 // Grouping may not depend on timing, so the cost of a user's operator is guessed from its type.
 // One that owns memory counts as this many bytes an element.
-inline constexpr std::size_t owning_value_cost = 1024;
+inline constexpr std::size_t owning_value_cost = 512;
 
 // A worker's share of a phase is claimed in this many batches, so that others can take some over.
 inline constexpr std::size_t batches_per_share = 16;
