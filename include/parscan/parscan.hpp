@@ -11,6 +11,7 @@
 #include <parscan/compaction.hpp>
 #include <parscan/detail/simd/dispatch.hpp>
 #include <parscan/elementwise.hpp>
+#include <parscan/extremes.hpp>
 #include <parscan/offsets.hpp>
 #include <parscan/operators.hpp>
 #include <parscan/policy.hpp>
@@ -21,6 +22,7 @@
 #include <parscan/sort.hpp>
 #include <parscan/thread_pool.hpp>
 #include <parscan/version.hpp>
+#include <parscan/views.hpp>
 // IWYU pragma: end_exports
 
 #include <parscan/detail/support/restore_macros.hpp>

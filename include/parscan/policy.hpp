@@ -17,6 +17,7 @@ namespace parscan {
 // The algorithms that a policy can name.
 namespace tag {
 struct seq {};
+struct unseq {};
 struct par {};
 struct single_pass {};
 struct three_phase {};
@@ -86,7 +87,8 @@ public:
     [[nodiscard]] constexpr std::size_t thread_limit() const noexcept { return threads_; }
     // Zero where the library chooses.
     [[nodiscard]] constexpr std::size_t fixed_grain() const noexcept {
-        return std::same_as<Algorithm, tag::seq> ? 0 : grain_;
+        return std::same_as<Algorithm, tag::seq> || std::same_as<Algorithm, tag::unseq> ? 0
+                                                                                        : grain_;
     }
 
 private:
@@ -134,8 +136,11 @@ constexpr const auto& native(const Policy& given) {
 
 } // namespace detail
 
-// The calling thread alone, with vector instructions.
+// The calling thread alone. Built-in operators use vectors, and any other is a left fold.
 inline constexpr policy<tag::seq> seq{detail::on_default_pool};
+
+// The calling thread alone, which may regroup and interleave any operator as `par` does.
+inline constexpr policy<tag::unseq> unseq{detail::on_default_pool};
 // The fastest way that the library knows for each call.
 inline constexpr policy<tag::par> par{detail::on_default_pool};
 // Workers claim chunks in order and take the carry from earlier chunks, so memory is read once.

@@ -1,7 +1,7 @@
 #pragma once
 
-// Lets every call take the policies of <execution>. The parallel ones mean `parscan::par` and the
-// others `parscan::seq`.
+// Lets every call take the policies of <execution>. The parallel ones mean `parscan::par`, and the
+// others their namesakes.
 
 #include <parscan/detail/support/hide_macros.hpp>
 
@@ -21,8 +21,10 @@ struct policy_traits<Policy> {
         if constexpr (std::same_as<Policy, std::execution::parallel_policy> ||
                       std::same_as<Policy, std::execution::parallel_unsequenced_policy>) {
             return par;
-        } else {
+        } else if constexpr (std::same_as<Policy, std::execution::sequenced_policy>) {
             return seq;
+        } else {
+            return unseq;
         }
     }
 };

@@ -154,6 +154,8 @@ template <class Op, class Value>
 constexpr Value empty_total() {
     if constexpr (builtin_on<Op, Value>) {
         return total_of_nothing<kind_of<Op>, Value>();
+    } else if constexpr (std::same_as<Op, log_add_exp> && std::floating_point<Value>) {
+        return vector_maximum::identity<Value>();
     } else if constexpr (std::default_initializable<Value>) {
         return Value();
     } else {

@@ -6,6 +6,7 @@
 #include <parscan/backend.hpp>
 #include <parscan/detail/io/overlap.hpp>
 #include <parscan/detail/schedule/any_job.hpp>
+#include <parscan/detail/schedule/chained.hpp>
 #include <parscan/detail/schedule/job.hpp>
 #include <parscan/detail/schedule/network.hpp>
 #include <parscan/detail/schedule/plan.hpp>
@@ -31,8 +32,12 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 template <class Policy, class... Algorithms>
 concept names_one_of = (std::same_as<typename Policy::algorithm, Algorithms> || ...);
 
+template <class Policy>
+concept one_thread = names_one_of<Policy, tag::seq, tag::unseq>;
+
 template <class Algorithm>
-concept one_pass = std::same_as<Algorithm, tag::par> || std::same_as<Algorithm, tag::single_pass>;
+concept one_pass = std::same_as<Algorithm, tag::par> || std::same_as<Algorithm, tag::unseq> ||
+                   std::same_as<Algorithm, tag::single_pass>;
 
 // The policy itself if the call can be split, else `seq`.
 template <bool Splittable, execution_policy Policy>
@@ -61,9 +66,8 @@ PARSCAN_INLINE constexpr path choose_path(const Policy& policy, const workload& 
         return path::plain_loop;
     }
     const bool worth_sharing = policy.fixed_grain() != 0 || load.size / 2 >= load.per_worker;
-    return worth_sharing && shared != overlap::trailing && !names_one_of<Policy, tag::seq>
-               ? path::workers
-               : path::one_thread;
+    return worth_sharing && shared != overlap::trailing && !one_thread<Policy> ? path::workers
+                                                                               : path::one_thread;
 }
 
 // The chunks of a job; nothing if it is to run on the calling thread.
@@ -110,7 +114,7 @@ PARSCAN_NOINLINE carry_of<Job> run_planned(Job& work, carry_of<Job>& seed,
 template <goal Goal = goal::scan, execution_policy Policy, scan_job Job>
 carry_of<Job> run_job(const Policy& policy, Job& work, carry_of<Job> seed,
                       [[maybe_unused]] overlap shared = overlap::none) {
-    if constexpr (!names_one_of<Policy, tag::seq>) {
+    if constexpr (!one_thread<Policy>) {
         using algorithm = typename Policy::algorithm;
         const workload load = work.load();
         if (choose_path(policy, load, shared) == path::workers) {
@@ -135,12 +139,37 @@ PARSCAN_INLINE maybe<Value> run_from(const Policy& policy, Job& work, maybe<Valu
         run_job<Goal>(policy, work, maybe_as<typename Job::aggregate>(std::move(seed)), shared));
 }
 
+// Runs a chained job from a carry, and returns the last prefix. The networks have no aggregates to
+// work on, so they are `three_phase` here.
+template <execution_policy Policy, chained_job Job>
+typename Job::aggregate run_chain([[maybe_unused]] const Policy& policy, Job& work,
+                                  typename Job::aggregate carry, [[maybe_unused]] overlap shared) {
+    if constexpr (!one_thread<Policy>) {
+        const workload load = work.load();
+        const maybe<plan> tiles = choose_path(policy, load, shared) == path::workers
+                                      ? plan_for(policy, load)
+                                      : maybe<plan>();
+        if (tiles && (*tiles).workers > 1) {
+            typename typed_chain<Job>::storage storage{std::move(carry)};
+            typed_chain<Job> erased(work, storage);
+            auto where = policy.where();
+            const auto run = [&where](phased_work& phases) { where.run(phases); };
+            if constexpr (one_pass<typename Policy::algorithm>)
+                chained_single_pass(run, *tiles, erased);
+            else
+                chained_three_phase(run, *tiles, erased);
+            return std::move(storage.carry);
+        }
+    }
+    return serial_chain(work, std::move(carry));
+}
+
 // Calls a job on ranges that cover all its elements.
 template <execution_policy Policy, independent_job Job>
 void run_independent(const Policy& policy, Job work,
                      [[maybe_unused]] overlap shared = overlap::none) {
     const workload load = work.load();
-    if constexpr (!names_one_of<Policy, tag::seq>) {
+    if constexpr (!one_thread<Policy>) {
         if (choose_path(policy, load, shared) == path::workers) {
             if (const maybe<plan> chunks = plan_for(policy, load)) {
                 auto where = policy.where();
@@ -160,7 +189,7 @@ void run_independent(const Policy& policy, Job work,
 template <execution_policy Policy>
 std::size_t workers_for([[maybe_unused]] const Policy& policy,
                         [[maybe_unused]] const workload& load) {
-    if constexpr (!names_one_of<Policy, tag::seq>) {
+    if constexpr (!one_thread<Policy>) {
         if (choose_path(policy, load) == path::workers) {
             if (const maybe<plan> chunks = plan_for(policy, load)) return (*chunks).workers;
         }

@@ -8,8 +8,10 @@
 #include <parscan/detail/call/running_type.hpp>
 #include <parscan/detail/io/function.hpp>
 #include <parscan/detail/io/iterators.hpp>
+#include <parscan/detail/rows/column.hpp>
 #include <parscan/detail/schedule/job.hpp>
 #include <parscan/detail/support/compiler.hpp>
+#include <parscan/detail/support/members.hpp>
 #include <parscan/detail/support/number.hpp>
 #include <parscan/detail/support/tuning.hpp>
 #include <parscan/policy.hpp>
@@ -98,13 +100,27 @@ template <class Policy, class Op, class Value, class Input>
 concept uses_chunks = has_kernel<Op, Value, typename Input::value> ||
                       (!names_one_of<Policy, tag::seq> && regroupable<Op, Value, Input>);
 
+// A call through a pointer cannot have vectors. Rows then only double the calls, which is needed
+// in any case where grouping shows.
+template <class Op, class Value, class Input,
+          class Held = decltype(detail::for_workers<Value, Input>(std::declval<Op>()))>
+concept runs_in_rows = row_value<Value> && !own_operator<Op> && Input::readable_twice &&
+                       (may_round<Value> || (std::is_class_v<Held> && !erases_type<Held>));
+
 // The length from which a job beats the plain loop.
-template <class Policy, class Op, class Value, class Element>
-inline constexpr std::size_t least_job_size =
-    has_kernel<Op, Value, Element> ? tuning::plain_loop_limit
-    // For a functor of another precision, only the plain loop repeats the bits of `seq`.
-    : own_operator<Op> && std::floating_point<Value> && one_pass<typename Policy::algorithm>
-        ? SIZE_MAX
-        : user_code_load<Value>(0).least_size;
+template <class Policy, class Op, class Value, class Input>
+consteval std::size_t least_job_size() {
+    if constexpr (has_kernel<Op, Value, typename Input::value>) {
+        return tuning::plain_loop_limit;
+    } else if constexpr (own_operator<Op> && std::floating_point<Value> &&
+                         one_pass<typename Policy::algorithm>) {
+        return SIZE_MAX; // for a functor of another precision, only the plain loop repeats the bits
+                         // of `seq`
+    } else if constexpr (runs_in_rows<Op, Value, Input>) {
+        return row_count * tuning::least_row_length;
+    } else {
+        return user_code_load<Value>(0).least_size;
+    }
+}
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

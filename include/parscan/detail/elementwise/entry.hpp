@@ -76,7 +76,7 @@ bool visit_in_chunks(const Policy& policy, Input in, std::size_t size, const Tar
     const path chosen = choose_path(policy, elementwise_load<Element>(size));
     if (chosen == path::plain_loop) return false;
     // One thread visits the elements in order, so only workers need to look for an overlap.
-    if constexpr (!std::same_as<Target, not_indexed> && !names_one_of<Policy, tag::seq>) {
+    if constexpr (!std::same_as<Target, not_indexed> && !one_thread<Policy>) {
         const auto& indices = in.template position<1>();
         if (chosen == path::workers && target.may_meet(policy, indices, size, true,
                                                        detail::footprints_of(in.position(), size) +

@@ -112,7 +112,7 @@ struct indexed_sequence {
         if (!has_array(fields) || !has_array(others)) return meets({0, 0});
         if (extent != unknown_extent && !meets({0, static_cast<std::ptrdiff_t>(extent) - 1}))
             return false;
-        if constexpr (!names_one_of<Policy, tag::seq>) {
+        if constexpr (!one_thread<Policy>) {
             if (may_read_indices) return meets(detail::bounds_of(policy, indices, size));
         }
         return true;

@@ -57,6 +57,10 @@ using lasting =
     std::conditional_t<std::constructible_from<Value, Result> && !std::is_polymorphic_v<Value>,
                        Value, Result>;
 
+// An instance of a function object that has no state, which can be pointed to from anywhere.
+template <class Function>
+inline constexpr Function stateless{};
+
 template <class Function>
 concept cheap_to_copy = std::is_trivially_copyable_v<Function> && sizeof(Function) <= 64;
 

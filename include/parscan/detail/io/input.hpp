@@ -86,6 +86,8 @@ public:
             return at_.second;
     }
 
+    [[nodiscard]] constexpr Transform& function() { return transform_; }
+
     // The input from `index` on. It calls this object's transform, which may have state.
     PARSCAN_INLINE constexpr auto from(std::size_t index) {
         if constexpr (std::is_empty_v<Transform> && cheap_to_copy<Transform>)

@@ -8,6 +8,7 @@
 #include <parscan/detail/call/running_type.hpp>
 #include <parscan/detail/io/iterators.hpp>
 #include <parscan/detail/io/reader.hpp>
+#include <parscan/detail/reduce/rows_job.hpp>
 #include <parscan/detail/reduce/vector_job.hpp>
 #include <parscan/detail/scan/buffered.hpp>
 #include <parscan/detail/scan/generic_job.hpp>
@@ -42,7 +43,11 @@ PARSCAN_NOINLINE Value reduce_in_chunks(const Policy& policy, Input in, std::siz
         return *detail::run_from<goal::reduction>(policy, work, maybe<Value>(init));
     } else {
         auto held = detail::for_workers<Value, Input>(op);
-        generic_reduce_job<Value, Input, decltype(held)> work(std::move(in), size, std::move(held));
+        constexpr bool rows = runs_in_rows<Op, Value, Input>;
+        std::conditional_t<rows, rows_reduce_job<Value, Input, decltype(held)>,
+                           generic_reduce_job<Value, Input, decltype(held)>>
+            work(std::move(in), size, std::move(held));
+        if constexpr (rows) work.choose_way(policy);
         return *detail::run_from<goal::reduction>(policy, work, maybe<Value>(std::move(init)));
     }
 }
@@ -52,7 +57,7 @@ constexpr Value route_reduce(const Policy& policy, Input in, const Last& last, O
     using element = typename Input::value;
     if constexpr (divisible<Input, Last> && uses_chunks<Policy, Op, Value, Input>) {
         const std::size_t size = detail::length(in.position(), last);
-        if (takes_plain_loop(policy, size, least_job_size<Policy, Op, Value, element>)) [[likely]] {
+        if (takes_plain_loop(policy, size, least_job_size<Policy, Op, Value, Input>())) [[likely]] {
             return detail::fold(std::move(in), last, std::move(init), op);
         }
         if (!std::is_constant_evaluated()) {

@@ -23,10 +23,10 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 
 #if defined(PARSCAN_POSIX)
 
-inline std::int64_t steady_microseconds() noexcept {
+inline std::int64_t steady_nanoseconds() noexcept {
     timespec now{};
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return std::int64_t{now.tv_sec} * 1'000'000 + now.tv_nsec / 1000;
+    return std::int64_t{now.tv_sec} * 1'000'000'000 + now.tv_nsec;
 }
 
 // For less than a second.
@@ -43,8 +43,8 @@ inline long process_id() noexcept { return getpid(); }
 
 #else
 
-inline std::int64_t steady_microseconds() noexcept {
-    return std::chrono::steady_clock::now().time_since_epoch() / std::chrono::microseconds(1);
+inline std::int64_t steady_nanoseconds() noexcept {
+    return std::chrono::steady_clock::now().time_since_epoch() / std::chrono::nanoseconds(1);
 }
 
 inline void sleep_microseconds(int count) noexcept {

@@ -64,7 +64,7 @@ inline std::size_t worker_count(pool_state& pool) noexcept {
 
 // Whether the last such question was so recent that the workers would still be awake.
 inline bool called_recently(pool_state& pool) noexcept {
-    const std::int64_t now = steady_microseconds();
+    const std::int64_t now = steady_nanoseconds() / 1000;
     const std::int64_t before = pool.last_asked.exchange(now, std::memory_order_relaxed);
     return now - before < tuning::microseconds_before_sleeping;
 }

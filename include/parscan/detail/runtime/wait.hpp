@@ -28,7 +28,7 @@ public:
             relax_processor();
             return true;
         }
-        const std::int64_t now = steady_microseconds();
+        const std::int64_t now = steady_nanoseconds() / 1000;
         if (deadline_ == 0) deadline_ = now + tuning::microseconds_before_sleeping;
         if (now > deadline_) return false;
         yield_processor();

@@ -12,6 +12,7 @@
 #include <parscan/detail/scan/loop.hpp>
 #include <parscan/detail/scan/mode.hpp>
 #include <parscan/detail/scan/plain_scanner.hpp>
+#include <parscan/detail/scan/rows_job.hpp>
 #include <parscan/detail/scan/tile_job.hpp>
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/maybe.hpp>
@@ -40,6 +41,14 @@ PARSCAN_NOINLINE maybe<Value> scan_in_chunks(const Policy& policy, Input in, std
         return detail::run_from<goal::scan>(policy, work, seed, shared);
     } else {
         auto held = detail::for_workers<Value, Input>(op);
+        if constexpr (runs_in_rows<Op, Value, Input>) {
+            rows_scan_job<Mode, Value, Input, Out, decltype(held)> work(in, size, out, held,
+                                                                        shared == overlap::none);
+            if (rows_pay<Value>(policy, work)) {
+                const Value carry = work.first_carry(std::move(seed));
+                return detail::run_chain(policy, work, carry, shared);
+            }
+        }
         generic_scan_job<Mode, Value, Input, Out, decltype(held)> work(
             std::move(in), size, out, std::move(held), shared != overlap::none);
         return detail::run_from<goal::scan>(policy, work, std::move(seed), shared);
@@ -90,8 +99,7 @@ constexpr scan_end<Out, Value> route_scan(const Policy& policy, Input in, const 
                                           Op op, maybe<Value> seed) {
     if constexpr (divisible<Input, Last> && scans_in_chunks<Policy, Op, Value, Input, Out>) {
         const std::size_t size = detail::length(in.position(), last);
-        if (takes_plain_loop(policy, size,
-                             least_job_size<Policy, Op, Value, typename Input::value>)) [[likely]] {
+        if (takes_plain_loop(policy, size, least_job_size<Policy, Op, Value, Input>())) [[likely]] {
             return detail::scan_loop<Mode>(std::move(in), last, out, std::move(seed), op);
         }
         return {

@@ -6,6 +6,7 @@
 #include <parscan/detail/io/function.hpp>
 #include <parscan/detail/io/input.hpp>
 #include <parscan/detail/io/iterators.hpp>
+#include <parscan/detail/rows/column.hpp>
 #include <parscan/detail/scan/bounded.hpp>
 #include <parscan/detail/scan/loop.hpp>
 #include <parscan/detail/scan/mode.hpp>
@@ -13,6 +14,7 @@
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/index_range.hpp>
 #include <parscan/detail/support/maybe.hpp>
+#include <parscan/detail/support/members.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -25,10 +27,16 @@ class generic_reduce_job {
 public:
     using aggregate = partial_of<Value>;
 
+    static constexpr bool folds_from_carry = may_round<Value> || row_value<Value>;
+
     generic_reduce_job(Input in, std::size_t size, Op op)
         : in_(std::move(in)), size_(size), op_(std::move(op)) {}
 
-    [[nodiscard]] workload load() const { return user_code_load<Value>(size_); }
+    [[nodiscard]] workload load() const {
+        workload work = user_code_load<Value>(size_);
+        work.fixed_grouping = may_round<Value>;
+        return work;
+    }
 
     static bool usable(const aggregate& total)
         requires floating<Value>

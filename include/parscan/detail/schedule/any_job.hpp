@@ -118,7 +118,7 @@ public:
     }
 
     void scan(const tile& next) override {
-        at(next.prefix) = job_->scan(next.range, at(next.carry));
+        at(next.prefix) = scan_with_carry(*job_, next.range, at(next.carry), load);
     }
 
     void finish(const tile& done, const tile& next) override {
@@ -134,7 +134,7 @@ public:
         } else if constexpr (finishing_job<Job>) {
             job_->finish(done.range, at(done.carry), *at(done.prefix));
         } else {
-            job_->scan(done.range, at(done.carry));
+            static_cast<void>(job_->scan(done.range, at(done.carry)));
         }
         if (!next.range.empty()) reduce(next);
     }

@@ -83,12 +83,45 @@ concept checked_job = requires(const typename Job::aggregate& value) {
     { Job::usable(value) } -> std::same_as<bool>;
 };
 
+// A job with no aggregates. It can `start` a tile without its carry and keep the work in a memo.
+// `chain` then quickly makes the inclusive prefix of the carry, and `finish` writes the results.
+template <class Job>
+concept chained_job = job<Job> && requires(Job& work, index_range range, typename Job::memo& memo,
+                                           const typename Job::aggregate& carry) {
+    work.start(range, memo);
+    { work.chain(range, carry, memo) } -> std::same_as<typename Job::aggregate>;
+    work.finish(range, memo);
+};
+
+// A job whose `scan` is a left fold from the carry.
+template <class Job>
+concept folding_job = Job::folds_from_carry;
+
+// Scans a tile, and returns its inclusive prefix. Where grouping is fixed, a left fold takes the
+// steps that it would without the carry, so that no value depends on whether the carry was known.
+template <scan_job Job>
+PARSCAN_INLINE typename Job::aggregate scan_with_carry(Job& work, index_range range,
+                                                       const carry_of<Job>& carry,
+                                                       [[maybe_unused]] const workload& load) {
+    if constexpr (folding_job<Job>) {
+        if (load.fixed_grouping && carry) {
+            auto prefix = work.combine(*carry, work.reduce(range));
+            if constexpr (checked_job<Job>) {
+                if (!Job::usable(prefix)) return work.scan(range, carry);
+            }
+            if constexpr (finishing_job<Job>) work.finish(range, carry, prefix);
+            return prefix;
+        }
+    }
+    return work.scan(range, carry);
+}
+
 // One thread also goes tile by tile, so that it groups floating values as many workers do.
 template <scan_job Job>
 PARSCAN_INLINE carry_of<Job> serial_scan(Job& work, carry_of<Job> carry) {
     const workload load = work.load();
     for (index_range rest{0, load.size}; !rest.empty();) {
-        carry = work.scan(rest.take(load.grain), carry);
+        carry = scan_with_carry(work, rest.take(load.grain), carry, load);
     }
     return carry;
 }

@@ -11,6 +11,7 @@
 #include <parscan/detail/scan/mode.hpp>
 #include <parscan/detail/segmented/job.hpp>
 #include <parscan/detail/segmented/results.hpp>
+#include <parscan/detail/segmented/rows_job.hpp>
 #include <parscan/detail/segmented/values.hpp>
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/maybe.hpp>
@@ -70,11 +71,31 @@ struct segmented_call {
     static std::size_t run(const Policy& policy, Segments segments, In in, Op& op,
                            const maybe<value>& init, Results results,
                            [[maybe_unused]] overlap shared) {
-        segmented_job work(std::move(segments), values(in, op, init), std::move(results));
+        const auto& how = detail::native(policy);
+        constexpr bool regroups =
+            Splittable && splittable && !names_one_of<std::remove_cvref_t<decltype(how)>, tag::seq>;
+        const std::size_t size = segments.size();
+        segmented_job work(
+            std::move(segments), values(in, op, init), std::move(results),
+            regroups && !takes_plain_loop(how, size, user_code_load<value>(size).least_size));
         using partial = typename decltype(values(in, op, init))::partial;
         const segment_aggregate<partial> start{maybe_as<partial>(init)};
+        if constexpr (regroups && !vectors) {
+            if constexpr (runs_in_rows<prepared, value, input_type>) {
+                // With an output that trails its input, the totals must be written in order.
+                if (size >= row_count * tuning::least_row_length && shared != overlap::trailing) {
+                    segmented_rows_job<!std::same_as<Init, no_init>, Segments, value, input_type,
+                                       decltype(detail::for_workers<value, input_type>(
+                                           types::prepare(op))),
+                                       Results>
+                        rows(work, shared == overlap::none);
+                    if (rows_pay<value>(how, rows))
+                        return detail::run_chain(how, rows, start, shared).ended;
+                }
+            }
+        }
         if constexpr (Splittable && splittable) {
-            return (*detail::run_job(detail::native(policy), work, start, shared)).ended;
+            return (*detail::run_job(how, work, start, shared)).ended;
         } else {
             return (*detail::serial_scan(work, start)).ended;
         }

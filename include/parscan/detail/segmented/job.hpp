@@ -55,13 +55,16 @@ class segmented_job {
 public:
     using aggregate = segment_aggregate<typename Values::partial>;
 
-    segmented_job(Segments segments, Values values, Results results)
+    static constexpr bool folds_from_carry = Values::folds_from_carry;
+
+    // With `regroups`, a left fold is grouped as it would be on any number of workers.
+    segmented_job(Segments segments, Values values, Results results, bool regroups)
         : segments_(std::move(segments)), values_(std::move(values)), results_(std::move(results)),
-          size_(segments_.size()) {}
+          size_(segments_.size()), regroups_(regroups) {}
 
     [[nodiscard]] workload load() const {
         workload work = Values::load(size_);
-        work.fixed_grouping = Values::rounds;
+        work.fixed_grouping = Values::rounds || (folds_from_carry && regroups_);
         // There is little to interleave, but reducing is so quick that no chunk should wait for its
         // carry.
         work.defers_finish = true;
@@ -112,24 +115,24 @@ public:
     }
 
     aggregate scan(index_range range, const maybe<aggregate>& carry) {
-        return write_results(range, *carry, true, false);
+        return write_results(segments_.locate(range), *carry, true, false);
     }
 
     // If no segment ends in the range, its last result has to be its carry combined with its
     // aggregate.
     void finish(index_range range, const maybe<aggregate>& carry, const aggregate& prefix) {
-        write_results(range, *carry, Results::reduces, prefix.ended == (*carry).ended);
+        write_results(segments_.locate(range), *carry, Results::reduces,
+                      prefix.ended == (*carry).ended);
     }
 
-private:
+protected:
     piece next_piece(index_range& elements) const {
         return {elements.take(Values::piece_size),
                 prefetch_distance<typename Values::value>(size_)};
     }
 
     // The prefix that this returns is right only with `peek`, which finds the last element's tail.
-    aggregate write_results(index_range range, const aggregate& carry, bool peek, bool apart) {
-        segment_range rest = segments_.locate(range);
+    aggregate write_results(segment_range rest, const aggregate& carry, bool peek, bool apart) {
         typename Results::template sink<Values> sink(results_, rest, carry.ended);
         auto now = values_.open(carry.open, apart);
         std::size_t ended = carry.ended;
@@ -147,6 +150,7 @@ private:
     Values values_;
     Results results_;
     std::size_t size_;
+    bool regroups_;
 };
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

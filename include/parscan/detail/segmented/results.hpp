@@ -21,6 +21,7 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 // A value for each element.
 template <mode Mode, class Out>
 struct running_values {
+    static constexpr mode scan_mode = Mode;
     static constexpr bool reduces = false;
     static constexpr bool counts_runs = false;
 

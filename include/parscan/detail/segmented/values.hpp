@@ -26,6 +26,7 @@
 #include <parscan/detail/simd/operators.hpp>
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/maybe.hpp>
+#include <parscan/detail/support/members.hpp>
 #include <parscan/detail/support/tuning.hpp>
 
 #include <concepts>
@@ -46,6 +47,7 @@ public:
     using output = writer<T, Out>;
 
     static constexpr bool rounds = !exact<Op, T>;
+    static constexpr bool folds_from_carry = false;
     template <bool Reduces>
     static constexpr bool checked = floating_product<Op, T> || (Reduces && rounds);
     static constexpr std::size_t piece_size = tuning::piece_bytes / sizeof(T);
@@ -198,6 +200,7 @@ public:
     };
 
     static constexpr bool rounds = false;
+    static constexpr bool folds_from_carry = may_round<Value>;
     template <bool Reduces>
     static constexpr bool checked = floating<Value>;
     static constexpr std::size_t piece_size = bitmask::capacity;
@@ -260,6 +263,10 @@ public:
         for (auto in = in_.from(range.begin); !range.take(1).empty(); ++in)
             detail::take_in(now, in, op);
     }
+
+    Input& elements() { return in_; }
+    Op& op() { return op_; }
+    [[nodiscard]] const maybe<Value>& init() const { return init_; }
 
 private:
     Input in_;

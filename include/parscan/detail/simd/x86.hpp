@@ -123,6 +123,65 @@ PARSCAN_AVX512 inline void compress_lanes(pack<T, Lanes>& x, std::uint64_t bits)
     x.lanes = reinterpret_cast<typename pack<T, Lanes>::vector>(words);
 }
 
+// The 16 bytes at an address.
+PARSCAN_INLINE auto unit_at(const unsigned char* place) {
+    return load<int, 4>(reinterpret_cast<const int*>(place)).lanes;
+}
+
+// Fills a register with runs of 16 bytes that lie `apart`. GCC makes several shuffles of each
+// insertion that is not a builtin.
+template <class T, std::size_t Lanes>
+    requires(sizeof(T) * Lanes == 32)
+PARSCAN_AVX2 inline void gather_units(pack<T, Lanes>& x, const unsigned char* from,
+                                      std::size_t apart) {
+#if defined(__clang__)
+    auto units = __builtin_shufflevector(unit_at(from), unit_at(from), 0, 1, 2, 3, -1, -1, -1, -1);
+#else
+    auto units = __builtin_ia32_si256_si(unit_at(from));
+#endif
+    units = __builtin_ia32_vinsertf128_si256(units, unit_at(from + apart), 1);
+    x.lanes = reinterpret_cast<typename pack<T, Lanes>::vector>(units);
+}
+
+template <class T, std::size_t Lanes>
+    requires(sizeof(T) * Lanes == 64)
+PARSCAN_AVX512 inline void gather_units(pack<T, Lanes>& x, const unsigned char* from,
+                                        std::size_t apart) {
+#if defined(__clang__)
+    auto units = __builtin_shufflevector(unit_at(from), unit_at(from), 0, 1, 2, 3, -1, -1, -1, -1,
+                                         -1, -1, -1, -1, -1, -1, -1, -1);
+    units = __builtin_ia32_inserti32x4(units, unit_at(from + apart), 1);
+    units = __builtin_ia32_inserti32x4(units, unit_at(from + 2 * apart), 2);
+    units = __builtin_ia32_inserti32x4(units, unit_at(from + 3 * apart), 3);
+#else
+    auto units = __builtin_ia32_si512_si(unit_at(from));
+    units = __builtin_ia32_inserti32x4_mask(units, unit_at(from + apart), 1, units, UINT16_MAX);
+    units = __builtin_ia32_inserti32x4_mask(units, unit_at(from + 2 * apart), 2, units, UINT16_MAX);
+    units = __builtin_ia32_inserti32x4_mask(units, unit_at(from + 3 * apart), 3, units, UINT16_MAX);
+#endif
+    x.lanes = reinterpret_cast<typename pack<T, Lanes>::vector>(units);
+}
+
+template <class T, std::size_t Lanes>
+    requires(sizeof(T) * Lanes == 32)
+PARSCAN_AVX2 inline void scatter_units(const pack<T, Lanes>& x, unsigned char* to,
+                                       std::size_t apart) {
+    const auto units = bits_as<int>(x).lanes;
+    store(reinterpret_cast<int*>(to), pack<int, 4>{__builtin_ia32_vextractf128_si256(units, 0)});
+    store(reinterpret_cast<int*>(to + apart),
+          pack<int, 4>{__builtin_ia32_vextractf128_si256(units, 1)});
+}
+
+template <int Unit = 0, class T, std::size_t Lanes>
+    requires(sizeof(T) * Lanes == 64)
+PARSCAN_AVX512 inline void scatter_units(const pack<T, Lanes>& x, unsigned char* to,
+                                         std::size_t apart) {
+    const auto unit = __builtin_ia32_extracti32x4_mask(bits_as<int>(x).lanes, Unit,
+                                                       pack<int, 4>{}.lanes, UINT8_MAX);
+    store(reinterpret_cast<int*>(to), pack<int, 4>{unit});
+    if constexpr (Unit < 3) scatter_units<Unit + 1>(x, to + apart, apart);
+}
+
 // The top bit of each of 16 bytes.
 template <class Bytes>
 PARSCAN_INLINE unsigned top_bits_of_16(const Bytes& bytes) {

@@ -41,6 +41,23 @@
 #define PARSCAN_KERNEL_STEP PARSCAN_INLINE
 #endif
 
+// For a kernel whose loops call user code, which the compiler is to make vector code of. GCC needs
+// -O3 to unroll that code's own loops first. It may not fuse what the user's flags would not.
+#if defined(__clang__)
+#define PARSCAN_USER_KERNEL PARSCAN_KERNEL
+#define PARSCAN_VECTOR_LOOP                                                                        \
+    _Pragma("clang loop unroll(disable) vectorize_width(16) interleave_count(1)")
+#define PARSCAN_INLINE_CALL [[clang::always_inline]]
+#elif defined(__GNUC__) && !defined(__NO_INLINE__)
+#define PARSCAN_USER_KERNEL PARSCAN_KERNEL [[gnu::optimize("O3", "fp-contract=off")]]
+#define PARSCAN_VECTOR_LOOP _Pragma("GCC unroll 1")
+#define PARSCAN_INLINE_CALL
+#else
+#define PARSCAN_USER_KERNEL PARSCAN_KERNEL
+#define PARSCAN_VECTOR_LOOP
+#define PARSCAN_INLINE_CALL
+#endif
+
 #if defined(__GNUC__) && (defined(__x86_64__) || defined(__AARCH64EL__)) &&                        \
     !defined(PARSCAN_NO_SIMD)
 #define PARSCAN_VECTORS

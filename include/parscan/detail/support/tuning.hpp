@@ -30,6 +30,14 @@ inline constexpr std::size_t column_block_bytes = 2 * kib;
 inline constexpr std::size_t enough_column_blocks = 32;
 inline constexpr std::size_t tall_matrix_bytes = 256 * kib;
 
+// Any other operator on small values scans so many rows side by side. The length of a row is an odd
+// number of cache lines, so that the rows fall in different sets of the cache.
+inline constexpr std::size_t row_count = 16;
+inline constexpr std::size_t row_bytes = 17 * cache_line;
+inline constexpr std::size_t most_row_value_bytes = 64;
+// A plain loop is faster than shorter rows.
+inline constexpr std::size_t least_row_length = 16;
+
 // The rest affect their speed alone.
 
 inline constexpr std::size_t prefetch_bytes = 4 * kib;
@@ -47,6 +55,14 @@ inline constexpr std::size_t assumed_own_cache_bytes = 512 * kib;
 inline constexpr std::size_t assumed_shared_cache_bytes = 16 * kib * kib;
 // The most that a worker claims at a time of data that comes from memory.
 inline constexpr std::size_t largest_claim_bytes = 512 * kib;
+
+// Rows are timed against a left fold on an input of at least this size. They are kept up to this
+// percentage of its time, as so short a trial shows them at their worst.
+inline constexpr std::size_t least_trial_size = 8 * kib;
+inline constexpr std::size_t rows_pay_percent = 130;
+
+// The most tiles that a worker of a chained scan has begun and not finished.
+inline constexpr std::size_t chained_tiles = 7;
 
 // The least work that pays for handing it to another worker.
 inline constexpr std::size_t scan_bytes_per_worker = 128 * kib;

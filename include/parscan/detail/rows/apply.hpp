@@ -1,0 +1,67 @@
+#pragma once
+
+// The one loop that calls user code on each row of a column. The compiler makes vector code of it.
+
+#include <parscan/detail/io/function.hpp>
+#include <parscan/detail/rows/column.hpp>
+#include <parscan/detail/support/compiler.hpp>
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+namespace parscan::detail::inline PARSCAN_TARGET {
+
+PARSCAN_BEGIN_CONVERSIONS
+
+// As `call_as`, but inlined however large the function is. Each argument is the caller's own copy.
+template <class Result, class Function, class... Arguments>
+PARSCAN_INLINE Result call_inlined(Function& function, Arguments... arguments) {
+    if constexpr (is_borrowed<std::remove_const_t<Function>>) {
+        return detail::call_inlined<Result>(*function.function, arguments...);
+    } else if constexpr (std::is_class_v<Function> && std::invocable<Function&, Arguments...>) {
+        // A class is made in place: GCC cannot always see through another copy of it.
+        if constexpr (real<Result>) {
+            PARSCAN_INLINE_CALL return detail::cast<Result>(function(std::move(arguments)...));
+        } else {
+            PARSCAN_INLINE_CALL return static_cast<Result>(function(std::move(arguments)...));
+        }
+    } else if constexpr (sizeof...(Arguments) == 2) {
+        return detail::combined<Result>(function, arguments...);
+    } else {
+        return detail::call_as<Result>(function, std::move(arguments)...);
+    }
+}
+
+PARSCAN_END_CONVERSIONS
+
+// to[row] = function(from[row]...). The loop stores only to a local, so that the compiler need not
+// ask what its stores could alias.
+template <class T, std::size_t Bytes, class Function, class... Operands>
+PARSCAN_KERNEL_STEP void apply(column_registers<T, Bytes>& to, Function& function,
+                               const column<Operands>&... from) {
+    // GCC keeps a single number in registers only if each register has a loop of its own.
+    constexpr bool one_number = Bytes >= 32 && words_in<T> == 1 && std::is_scalar_v<scalar_of<T>> &&
+                                ((sizeof(Operands) == sizeof(T)) && ...);
+    constexpr std::size_t rows =
+        one_number && !PARSCAN_BIT(__clang__) ? column_registers<T, Bytes>::lanes : row_count;
+    column<T> results; // NOLINT(*-member-init)
+    PARSCAN_UNROLL
+    for (std::size_t first = 0; first < row_count; first += rows) {
+        PARSCAN_VECTOR_LOOP
+        for (std::size_t row = 0; row < rows; ++row)
+            results.set(first + row, detail::call_inlined<T>(function, from[first + row]...));
+    }
+    to.read(results);
+}
+
+// running = op(running, right)
+template <class T, std::size_t Bytes, class Op>
+PARSCAN_KERNEL_STEP void combine_rows(column_registers<T, Bytes>& running, const column<T>& right,
+                                      Op& op) {
+    column<T> left; // NOLINT(*-member-init)
+    running.write(left);
+    detail::apply(running, op, left, right);
+}
+
+} // namespace parscan::detail::inline PARSCAN_TARGET

@@ -1,0 +1,105 @@
+#pragma once
+
+// log(exp(a) + exp(b)) in arithmetic alone, which a compiler can make vector code of.
+
+#include <parscan/detail/support/choose.hpp>
+#include <parscan/detail/support/compiler.hpp>
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+
+namespace parscan::detail {
+
+template <std::size_t Power, class T>
+PARSCAN_INLINE constexpr T squared_up_to(T x) {
+    if constexpr (Power == 1)
+        return x;
+    else
+        return squared_up_to<Power / 2>(x * x);
+}
+
+// The sum of Series::at(First + i) * x^i for i below `Count`, by Estrin's scheme. That has a short
+// chain of dependent operations, which is what a scan waits for.
+template <class Series, std::size_t Count, std::size_t First = 0, class T>
+PARSCAN_INLINE constexpr T polynomial(T x) {
+    if constexpr (Count == 1) {
+        constexpr auto coefficient = static_cast<T>(Series::at(First));
+        return coefficient;
+    } else {
+        constexpr std::size_t half = std::bit_floor(Count - 1);
+        return polynomial<Series, half, First>(x) +
+               squared_up_to<half>(x) * polynomial<Series, Count - half, First + half>(x);
+    }
+}
+
+struct exp_series {
+    static constexpr long double at(std::size_t power) {
+        return power == 0 ? 1 : at(power - 1) / static_cast<long double>(power);
+    }
+};
+
+// (atanh(s) / s - 1) / z, in z = s * s.
+struct atanh_series {
+    static constexpr long double at(std::size_t power) {
+        return 1.0L / static_cast<long double>(2 * power + 3);
+    }
+};
+
+template <ieee_number T>
+PARSCAN_INLINE constexpr T power_of_half(std::int32_t exponent) {
+    using limits = std::numeric_limits<T>;
+    return __builtin_bit_cast(T, static_cast<ieee_bits<T>>(limits::max_exponent - 1 - exponent)
+                                     << (limits::digits - 1));
+}
+
+// log(1 + exp(-x - error)), for x from zero to where that underflows.
+template <ieee_number T>
+PARSCAN_INLINE constexpr T log_one_plus_exp_minus(T x, T error) {
+    constexpr bool wide = sizeof(T) == 8;
+    // The product of the first part with the number of halvings is exact.
+    constexpr long double ln2 = 0.693147180559945309417232121458176568L;
+    constexpr auto ln2_high = static_cast<T>(0x1.62e4p-1);
+    constexpr auto ln2_low = static_cast<T>(1.42860682030941723212e-6L);
+    const auto halvings = static_cast<std::int32_t>(
+        x * static_cast<T>(1 / ln2) + T{0.5}); // NOLINT(*-incorrect-roundings): x is not negative
+    const T rest =
+        (static_cast<T>(halvings) * ln2_high - x) + (static_cast<T>(halvings) * ln2_low - error);
+    const T exp_rest = 1 + rest * polynomial<exp_series, wide ? 13 : 7, 1>(rest);
+    const T t =
+        exp_rest * power_of_half<T>(halvings >> 1) * power_of_half<T>(halvings - (halvings >> 1));
+    // log(1 + t) = 2 atanh(s), and 2s = t - st. A floor under z keeps its powers from underflowing.
+    const T s = t / (2 + t);
+    constexpr T least = std::numeric_limits<T>::epsilon() / 8;
+    const T z = choose(s * s > least, s * s, least);
+    return t - s * (t - 2 * z * polynomial<atanh_series, wide ? 15 : 6>(z));
+}
+
+template <ieee_number T>
+PARSCAN_INLINE constexpr T log_of_exp_sum(T a, T b) {
+    const T high = choose(a > b, a, b);
+    const T low = choose(a > b, b, a);
+    const T upper = choose(a == b, T{0}, high); // two like infinities have no gap either
+    const T lower = choose(a == b, T{0}, low);
+    const T gap = upper - lower;
+    // Beyond this gap the lesser adds nothing. Subnormal numbers are made only where they show.
+    const T reach = choose(high * choose(high < 0, T{-1}, T{1}) > T{0x1p-20},
+                           T{sizeof(T) == 8 ? 60 : 40}, T{sizeof(T) == 8 ? 746 : 104});
+    const bool adds = gap < reach;
+    const T rounded = choose(adds, gap, T{0});
+    const T error = choose(adds, upper, T{0}) - (rounded + choose(adds, lower, T{0}));
+    const T sum = high + log_one_plus_exp_minus(rounded, error);
+    return choose(adds, sum, choose(is_nan(low), low, high));
+}
+
+PARSCAN_INLINE long double log_of_exp_sum(long double a, long double b) {
+#if defined(__GNUC__)
+    const long double gap = a == b ? 0 : __builtin_fabsl(a - b);
+    return (a > b ? a : b) + __builtin_log1pl(__builtin_expl(-gap));
+#else
+    return log_of_exp_sum(static_cast<double>(a), static_cast<double>(b));
+#endif
+}
+
+} // namespace parscan::detail
