@@ -15,7 +15,7 @@ target_include_directories(races PUBLIC .)
 target_link_libraries(races PUBLIC parscan::parscan benchmark::benchmark)
 
 add_executable(parscan_benchmarks axis.cpp compaction.cpp main_grid.cpp offsets.cpp policies.cpp
-    recurrence.cpp reduce.cpp scan.cpp segmented.cpp sort.cpp user_operators.cpp wide.cpp)
+    recurrence.cpp reduce.cpp scan.cpp segmented.cpp sort.cpp large_values.cpp operators.cpp user_operators.cpp wide.cpp)
 target_link_libraries(parscan_benchmarks PRIVATE races parscan::tbb)
 
 # `run --compile-time` compiles these itself. The target keeps them building and checked.

@@ -1,5 +1,5 @@
 foreach(name IN ITEMS big_addition box_blur data_parallel demo draw_networks expression
-        list_ranking load_balance matrix_inverse own_backend recurrences sparse_matrix split_sort
+        list_ranking load_balance matrix_inverse own_backend own_operators recurrences sparse_matrix split_sort
         stream weighted_sampling)
     add_executable(${name} ${name}.cpp)
     target_link_libraries(${name} PRIVATE parscan::parscan)

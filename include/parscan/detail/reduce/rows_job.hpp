@@ -65,10 +65,11 @@ private:
         return columns[group - 1];
     }
 
-    static bool left_range(int flags, column<Value> totals, const Value& total) {
-        if (detail::left_range(flags, &totals, 1)) return true;
-        totals.set(0, total);
-        return detail::left_range(flags, &totals, 1);
+    static bool left_range(int flags, const column<Value>& totals, const Value& total) {
+        if (flags == 0) return false;
+        operands<column<Value>, 2> all{totals, totals};
+        all[1].set(0, total);
+        return detail::left_range(flags, +all, 2);
     }
 
     bool in_rows_ = true; // or else each chunk is a left fold

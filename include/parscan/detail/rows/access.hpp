@@ -52,7 +52,7 @@ struct array_rows {
 private:
     // The processor's own prefetcher does not follow so many short rows.
     template <std::size_t Group>
-    PARSCAN_KERNEL_STEP void read_ahead(std::size_t step) const {
+    PARSCAN_INLINE void read_ahead(std::size_t step) const {
         if (ahead == 0) return;
         for (std::size_t byte = 0; byte < Group * row_count * sizeof(value);
              byte += tuning::cache_line)

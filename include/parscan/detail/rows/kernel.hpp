@@ -94,7 +94,7 @@ struct scan_rows_kernel {
     }
 };
 
-// Writes the results, and overwrites `columns` on the way.
+// Writes the results. It may overwrite `columns` on the way.
 template <std::size_t Group, mode Mode, bool HasInit = false>
 struct finish_rows_kernel {
     template <std::size_t Bytes, class Sink, class T, class Op, class Segments>
@@ -108,20 +108,26 @@ struct finish_rows_kernel {
         [[maybe_unused]] row_mask<T, Bytes> without_carry{};
         if constexpr (segmented)
             segments->template read_bit<Bytes>(segments->without_carry, 0, without_carry);
+        // The compiler can drop the stores to a few columns of its own.
+        constexpr bool few = Group * sizeof(column<T>) <= tuning::piece_bytes;
         for (std::size_t step = 0; step < length; step += Group, columns += Group) {
+            operands<column<T>, few ? Group : 1> own;
+            column<T>* const results = few ? own : columns;
             for (std::size_t index = 0; index < Group; ++index) {
                 column_registers<T, Bytes> result = carry;
                 [[maybe_unused]] row_mask<T, Bytes> tails;
                 if constexpr (segmented) segments->template read_tails<Bytes>(step + index, tails);
                 if constexpr (segmented && !HasInit) {
-                    if (step + index >= segments->steps_with_carry) break;
-                    segments->combine_unless(without_carry, result, columns[index], *op);
+                    if (step + index < segments->steps_with_carry)
+                        segments->combine_unless(without_carry, result, columns[index], *op);
+                    else
+                        result.read(columns[index]);
                     for (std::size_t part = 0; part < std::size(tails); ++part)
                         without_carry[part].lanes |= tails[part].lanes;
                 } else {
                     combine_rows(result, columns[index], *op);
                 }
-                (Mode == mode::inclusive ? result : previous).write(columns[index]);
+                (Mode == mode::inclusive ? result : previous).write(results[index]);
                 previous = result;
                 if constexpr (segmented && HasInit) {
                     result.read(segments->spare_left);
@@ -129,7 +135,7 @@ struct finish_rows_kernel {
                     previous.merge(tails, result);
                 }
             }
-            out.template write<Bytes, Group>(step, columns);
+            out.template write<Bytes, Group>(step, results);
         }
     }
 };

@@ -104,12 +104,27 @@ auto rows_at(const Iterator& first, const row_shape& shape, unsigned char*& buff
     }
 }
 
+template <class Iterator>
+using rows_type =
+    decltype(detail::rows_at(std::declval<Iterator>(), {}, std::declval<unsigned char*&>()));
+
+// The bytes of each element that go through the buffer.
+template <class Iterator>
+inline constexpr std::size_t staged_bytes = row_array<Iterator> ? 0 : sizeof(value_of<Iterator>);
+
+template <class... Iterators>
+inline constexpr std::size_t staged_bytes<zip_iterator<Iterators...>> =
+    (staged_bytes<Iterators> + ...);
+
 template <class Value, class Transform, class... Iterators>
 concept maps_rows =
     (row_value<value_of<Iterators>> && ...) &&
     (sizeof(value_of<Iterators>) + ...) <= 2 * sizeof(Value) &&
-    ((row_array<Iterators> ? 0 : sizeof(value_of<Iterators>)) + ...) <= sizeof(Value) &&
-    (std::same_as<Transform, no_transform> || takes_values<Transform>);
+    (staged_bytes<Iterators> + ...) <= sizeof(Value) &&
+    (std::same_as<Transform, no_transform> || takes_values<Transform>) &&
+    ((std::same_as<Transform, no_transform> && (std::is_pointer_v<Iterators> && ...)) ||
+     group_of<rows_type<Iterators>...> * sizeof(column<Value>) <=
+         4 * tuning::piece_bytes); // on the stack
 
 template <class Value, class Transform, class... Iterators>
 auto source_rows(input<Transform, Iterators...>& in, const row_shape& shape,

@@ -69,8 +69,7 @@ struct row_tile {
     // As many of the elements as make whole rows, in an input of `size`.
     static row_shape shape_for(index_range elements, std::size_t size) {
         const std::size_t length = elements.size() / row_count / Group * Group;
-        return {elements.begin, length,
-                size * sizeof(Value) >= own_cache.bytes() / 2 ? capacity : 0};
+        return {elements.begin, length, size * sizeof(Value) >= own_cache.bytes() ? capacity : 0};
     }
 
     template <class Source, class Op, class Segments = no_segments>

@@ -3,6 +3,7 @@
 // Moves words between rows in memory and columns.
 
 #include <parscan/detail/rows/column.hpp>
+#include <parscan/detail/simd/opaque.hpp>
 #include <parscan/detail/simd/pack.hpp>
 #include <parscan/detail/simd/processor.hpp>
 #include <parscan/detail/support/compiler.hpp>
@@ -19,6 +20,13 @@ inline constexpr std::size_t unit_bytes = 16;
 
 template <class Word>
 inline constexpr std::size_t words_in_unit = unit_bytes / sizeof(Word);
+
+// Or the compiler keeps a pointer for each row, and runs out of registers.
+template <class Byte>
+PARSCAN_INLINE Byte* opaque_address(Byte*& place) {
+    make_opaque(place);
+    return place;
+}
 
 // Fills a register with the units that lie `apart` bytes from each other.
 template <class Word, std::size_t Lanes>
@@ -72,9 +80,10 @@ PARSCAN_KERNEL_STEP void rows_to_columns(const unsigned char* from, std::size_t 
         PARSCAN_UNROLL
         for (std::size_t row = 0; row < row_count; row += lanes) {
             registers<Word, lanes, side> square;
+            const unsigned char* place = from + row * row_bytes;
             PARSCAN_UNROLL
-            for (std::size_t index = 0; index < side; ++index)
-                load_units(from + (row + index) * row_bytes, side * row_bytes, square[index]);
+            for (std::size_t index = 0; index < side; ++index, place += row_bytes)
+                load_units(opaque_address(place), side * row_bytes, square[index]);
             transpose_units(square);
             PARSCAN_UNROLL
             for (std::size_t index = 0; index < side; ++index)
@@ -97,9 +106,10 @@ PARSCAN_KERNEL_STEP void columns_to_rows(const word_lanes<Word>* from, unsigned 
             for (std::size_t index = 0; index < side; ++index)
                 square[index] = load<Word, lanes>(from[word + index].lanes + row);
             transpose_units(square);
+            unsigned char* place = to + row * row_bytes;
             PARSCAN_UNROLL
-            for (std::size_t index = 0; index < side; ++index)
-                store_units(to + (row + index) * row_bytes, side * row_bytes, square[index]);
+            for (std::size_t index = 0; index < side; ++index, place += row_bytes)
+                store_units(opaque_address(place), side * row_bytes, square[index]);
         }
     }
 }

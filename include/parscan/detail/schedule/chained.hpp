@@ -4,6 +4,7 @@
 // begun before its carry is known and finished after it has passed the carry on, so only a short
 // step runs in order. No value depends on how the tiles are shared.
 
+#include <parscan/detail/runtime/cache.hpp>
 #include <parscan/detail/runtime/wait.hpp>
 #include <parscan/detail/schedule/call_context.hpp>
 #include <parscan/detail/schedule/job.hpp>
@@ -41,8 +42,8 @@ template <chained_job Job>
 class typed_chain final : public any_chain {
 public:
     struct storage {
-        typename Job::aggregate carry;
-        heap_array<typename Job::memo> memos{};
+        alignas(tuning::cache_line) alignas(typename Job::aggregate) typename Job::aggregate carry;
+        alignas(tuning::cache_line) heap_array<typename Job::memo> memos{};
     };
 
     typed_chain(Job& work, storage& shared) : job_(&work), shared_(&shared) {}
@@ -69,7 +70,8 @@ private:
 
 // Few enough tiles that their memos stay in a core's cache, and as many chunks for each worker.
 inline std::size_t tiles_in_chunk(const plan& tiles) {
-    const std::size_t rounds = divide_up(tiles.chunks(), tiles.workers * tuning::chained_tiles);
+    const std::size_t most = own_cache_share() / (tuning::row_count * tuning::row_bytes);
+    const std::size_t rounds = divide_up(tiles.chunks(), tiles.workers * most);
     return divide_up(tiles.chunks(), tiles.workers * rounds);
 }
 
@@ -79,12 +81,13 @@ PARSCAN_NOINLINE inline void chained_single_pass(any_backend where, const plan& 
     using step = any_chain::step;
     const std::size_t each = tiles_in_chunk(tiles);
     const std::size_t count = tiles.chunks();
-    alignas(tuning::cache_line) std::atomic<std::size_t> unclaimed{0};
-    alignas(tuning::cache_line) std::atomic<std::size_t> chained{0};
+    struct alignas(tuning::cache_line) counter : std::atomic<std::size_t> {};
+    counter unclaimed{};
+    counter chained{};
     job.allocate(each * tiles.workers);
     call_context call(tiles.workers, 1);
     call.run(where, [&](std::size_t /*phase*/, std::size_t worker) {
-        job.with_copy([&](any_chain& work) {
+        job.with_copy([&, tiles, each, count](any_chain& work) {
             const auto run = [&](step next, index_range chunk, std::size_t place) {
                 if (place < chunk.size())
                     work.run(next, tiles[chunk.begin + place], worker * each + place);

@@ -19,7 +19,7 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 template <class Value>
 PARSCAN_INLINE constexpr void make_opaque(Value& value) {
     if (std::is_constant_evaluated()) return;
-    if constexpr (!integer<Value>) {
+    if constexpr (!integer<Value> && !std::is_pointer_v<Value>) {
         make_vector_opaque(value);
     } else {
 #if defined(__GNUC__)

@@ -23,6 +23,8 @@ PARSCAN_INLINE constexpr T choose(bool first, const T& one, const T& other) {
         const auto mask = ieee_bits<T>{0} - ieee_bits<T>{first};
         return __builtin_bit_cast(T, (__builtin_bit_cast(ieee_bits<T>, one) & mask) |
                                          (__builtin_bit_cast(ieee_bits<T>, other) & ~mask));
+    } else if constexpr (std::integral<T> && sizeof(T) >= sizeof(int)) {
+        return other ^ ((one ^ other) & (T{0} - T{first}));
     } else {
         return first ? one : other;
     }

@@ -42,14 +42,16 @@
 #endif
 
 // For a kernel whose loops call user code, which the compiler is to make vector code of. GCC needs
-// -O3 to unroll that code's own loops first. It may not fuse what the user's flags would not.
+// -O3 to unroll that code's own loops first. It may not fuse what the user's flags would not, nor
+// turn a loop that copies into a memcpy, whose narrow stores would stall the loads after them.
 #if defined(__clang__)
 #define PARSCAN_USER_KERNEL PARSCAN_KERNEL
 #define PARSCAN_VECTOR_LOOP                                                                        \
     _Pragma("clang loop unroll(disable) vectorize_width(16) interleave_count(1)")
 #define PARSCAN_INLINE_CALL [[clang::always_inline]]
 #elif defined(__GNUC__) && !defined(__NO_INLINE__)
-#define PARSCAN_USER_KERNEL PARSCAN_KERNEL [[gnu::optimize("O3", "fp-contract=off")]]
+#define PARSCAN_USER_KERNEL                                                                        \
+    PARSCAN_KERNEL [[gnu::optimize("O3", "fp-contract=off", "no-tree-loop-distribute-patterns")]]
 #define PARSCAN_VECTOR_LOOP _Pragma("GCC unroll 1")
 #define PARSCAN_INLINE_CALL
 #else

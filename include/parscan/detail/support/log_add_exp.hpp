@@ -48,10 +48,14 @@ struct atanh_series {
 };
 
 template <ieee_number T>
-PARSCAN_INLINE constexpr T power_of_half(std::int32_t exponent) {
+PARSCAN_INLINE constexpr T power_of_half(ieee_bits<T> exponent) {
     using limits = std::numeric_limits<T>;
-    return __builtin_bit_cast(T, static_cast<ieee_bits<T>>(limits::max_exponent - 1 - exponent)
-                                     << (limits::digits - 1));
+    return __builtin_bit_cast(T, (limits::max_exponent - 1 - exponent) << (limits::digits - 1));
+}
+
+template <ieee_number T>
+PARSCAN_INLINE constexpr T magnitude_of(T x) {
+    return __builtin_bit_cast(T, __builtin_bit_cast(ieee_bits<T>, x) & ~ieee_bits<T>{0} >> 1);
 }
 
 // log(1 + exp(-x - error)), for x from zero to where that underflows.
@@ -59,38 +63,42 @@ template <ieee_number T>
 PARSCAN_INLINE constexpr T log_one_plus_exp_minus(T x, T error) {
     constexpr bool wide = sizeof(T) == 8;
     // The product of the first part with the number of halvings is exact.
-    constexpr long double ln2 = 0.693147180559945309417232121458176568L;
+
     constexpr auto ln2_high = static_cast<T>(0x1.62e4p-1);
     constexpr auto ln2_low = static_cast<T>(1.42860682030941723212e-6L);
-    const auto halvings = static_cast<std::int32_t>(
-        x * static_cast<T>(1 / ln2) + T{0.5}); // NOLINT(*-incorrect-roundings): x is not negative
-    const T rest =
-        (static_cast<T>(halvings) * ln2_high - x) + (static_cast<T>(halvings) * ln2_low - error);
-    const T exp_rest = 1 + rest * polynomial<exp_series, wide ? 13 : 7, 1>(rest);
-    const T t =
-        exp_rest * power_of_half<T>(halvings >> 1) * power_of_half<T>(halvings - (halvings >> 1));
+    // Adding this leaves the nearest integer in the lowest bits.
+    constexpr T rounder = 1 / std::numeric_limits<T>::epsilon();
+    const T shifted = x * static_cast<T>(1.4426950408889634) + rounder;
+    const ieee_bits<T> halvings = __builtin_bit_cast(ieee_bits<T>, shifted) & 0xFFF;
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__)
+    const auto count = static_cast<T>(static_cast<std::int32_t>(halvings));
+#else
+    const T count = shifted - rounder;
+#endif
+    const T rest = (count * ln2_high - x) + (count * ln2_low - error);
+    const T scale = power_of_half<T>(halvings / 2) * power_of_half<T>(halvings - halvings / 2);
+    const T t = scale * (1 + rest * polynomial<exp_series, wide ? 13 : 7, 1>(rest));
     // log(1 + t) = 2 atanh(s), and 2s = t - st. A floor under z keeps its powers from underflowing.
     const T s = t / (2 + t);
-    constexpr T least = std::numeric_limits<T>::epsilon() / 8;
-    const T z = choose(s * s > least, s * s, least);
+    constexpr T least = std::numeric_limits<T>::epsilon() / 64;
+    const T z = s * s + least;
     return t - s * (t - 2 * z * polynomial<atanh_series, wide ? 15 : 6>(z));
 }
 
 template <ieee_number T>
 PARSCAN_INLINE constexpr T log_of_exp_sum(T a, T b) {
+    constexpr T most = std::numeric_limits<T>::max();
+    // `b` is made finite, or two infinities would raise a flag.
+    const bool finite = magnitude_of(b) < most;
+    const T gap = magnitude_of(a - choose(finite, b, T{0}));
     const T high = choose(a > b, a, b);
-    const T low = choose(a > b, b, a);
-    const T upper = choose(a == b, T{0}, high); // two like infinities have no gap either
-    const T lower = choose(a == b, T{0}, low);
-    const T gap = upper - lower;
     // Beyond this gap the lesser adds nothing. Subnormal numbers are made only where they show.
-    const T reach = choose(high * choose(high < 0, T{-1}, T{1}) > T{0x1p-20},
-                           T{sizeof(T) == 8 ? 60 : 40}, T{sizeof(T) == 8 ? 746 : 104});
-    const bool adds = gap < reach;
+    const T reach = choose(magnitude_of(high) > T{0x1p-20}, T{sizeof(T) == 8 ? 60 : 40},
+                           T{sizeof(T) == 8 ? 746 : 104});
+    const bool adds = gap < choose(finite, reach, T{0});
     const T rounded = choose(adds, gap, T{0});
-    const T error = choose(adds, upper, T{0}) - (rounded + choose(adds, lower, T{0}));
-    const T sum = high + log_one_plus_exp_minus(rounded, error);
-    return choose(adds, sum, choose(is_nan(low), low, high));
+    const T error = choose(adds, high, T{0}) - (rounded + choose(adds, choose(a > b, b, a), T{0}));
+    return choose(adds, high + log_one_plus_exp_minus(rounded, error), choose(is_nan(a), a, high));
 }
 
 PARSCAN_INLINE long double log_of_exp_sum(long double a, long double b) {

@@ -61,9 +61,6 @@ inline constexpr std::size_t largest_claim_bytes = 512 * kib;
 inline constexpr std::size_t least_trial_size = 8 * kib;
 inline constexpr std::size_t rows_pay_percent = 130;
 
-// The most tiles that a worker of a chained scan has begun and not finished.
-inline constexpr std::size_t chained_tiles = 7;
-
 // The least work that pays for handing it to another worker.
 inline constexpr std::size_t scan_bytes_per_worker = 128 * kib;
 inline constexpr std::size_t reduce_bytes_per_worker = 512 * kib;
