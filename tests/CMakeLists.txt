@@ -61,6 +61,7 @@ endfunction()
 
 add_suite(core LABEL core SOURCES simd/optimised_test.cpp)
 add_suite(axis/axis LABEL bounds)
+add_suite(axis/strided LONG LABEL bounds)
 add_suite(call/function_objects LABEL threads)
 add_suite(call/lifetimes LABEL bounds)
 add_suite(call/policies)

@@ -1,5 +1,11 @@
 #pragma once
 
+// Scans and reductions of each line along one axis of an array, as NumPy's cumsum and sum are. The
+// arrays are `strided`, or flat ranges with a row-major `shape` before the axis. Shapes that
+// differ, an axis that is not in the shape, and an output that overlaps itself or an input (other
+// than element for element) are a std::invalid_argument. A range that is too short is a
+// std::length_error.
+
 #include <parscan/detail/support/hide_macros.hpp>
 
 #include <parscan/detail/axis/entry.hpp>
@@ -9,6 +15,7 @@
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/operators.hpp> // IWYU pragma: export
 #include <parscan/policy.hpp>    // IWYU pragma: export
+#include <parscan/strided.hpp>   // IWYU pragma: export
 
 #include <concepts>
 #include <functional>
@@ -17,38 +24,100 @@
 
 #include <parscan/detail/support/restore_macros.hpp>
 
-namespace parscan::inline PARSCAN_TARGET {
+namespace parscan {
 
-// Scans each line along `axis` of a row-major array with the extents `shape`, as NumPy's cumsum
-// does. `out` may be `in`. A shape that does not match `in`, or an axis that is not in the shape,
-// is a std::invalid_argument, and an `out` that is too short a std::length_error.
+namespace detail::inline PARSCAN_TARGET {
+
+// Lets the shape of flat ranges be written in braces.
+template <class Call>
+struct call_with_shape
+    : call_on_ranges<Call> { // NOLINT(bugprone-crtp-constructor-accessibility): an aggregate
+    using call_on_ranges<Call>::operator();
+
+    template <execution_policy Policy, indexed_range In, indexed_destination Out, class... Rest>
+    void operator()(const Policy& policy, In&& in, Out&& out, std::initializer_list<extent> shape,
+                    Rest&&... rest) const {
+        Call::run(policy, in, out, shape, std::forward<Rest>(rest)...);
+    }
+
+    template <indexed_range In, indexed_destination Out, class... Rest>
+    void operator()(In&& in, Out&& out, std::initializer_list<extent> shape, Rest&&... rest) const {
+        Call::run(seq, in, out, shape, std::forward<Rest>(rest)...);
+    }
+};
+
+} // namespace detail::inline PARSCAN_TARGET
+
+inline namespace PARSCAN_TARGET {
+
+// `out` may be `in`.
 inline constexpr struct inclusive_scan_axis_call
-    : detail::call_on_ranges<inclusive_scan_axis_call> {
-    PARSCAN_USAGE("inclusive_scan_axis(in, out, shape, axis[, op]), on ranges")
+    : detail::call_with_shape<inclusive_scan_axis_call> {
+    PARSCAN_USAGE("inclusive_scan_axis(in, out, axis[, op]) on strided arrays, or (in, out, shape, "
+                  "axis[, op]) on ranges")
+
+    template <execution_policy Policy, strided_array In, strided_array Out, std::integral Axis,
+              function_object Op = std::plus<>>
+    static void run(const Policy& policy, In&& in, Out&& out, Axis axis, Op op = {}) {
+        detail::scan_array<detail::mode::inclusive>(
+            policy, detail::array_of(in), detail::array_of(out), static_cast<long long>(axis), op,
+            detail::no_init{});
+    }
 
     template <execution_policy Policy, indexed_range In, indexed_destination Out, shape_range Shape,
               std::integral Axis, function_object Op = std::plus<>>
     static void run(const Policy& policy, In&& in, Out&& out, Shape&& shape, Axis axis,
                     Op op = {}) {
-        detail::scan_axis(policy, in, out, shape, static_cast<long long>(axis), op);
-    }
-
-    using call_on_ranges::operator();
-
-    // The shape may be written in braces.
-    template <execution_policy Policy, indexed_range In, indexed_destination Out,
-              std::integral Axis, function_object Op = std::plus<>>
-    void operator()(const Policy& policy, In&& in, Out&& out, std::initializer_list<extent> shape,
-                    Axis axis, Op op = {}) const {
-        run(policy, in, out, shape, axis, std::move(op));
-    }
-
-    template <indexed_range In, indexed_destination Out, std::integral Axis,
-              function_object Op = std::plus<>>
-    void operator()(In&& in, Out&& out, std::initializer_list<extent> shape, Axis axis,
-                    Op op = {}) const {
-        run(seq, in, out, shape, axis, std::move(op));
+        detail::scan_flat<detail::mode::inclusive>(
+            policy, in, out, shape, static_cast<long long>(axis), op, detail::no_init{});
     }
 } inclusive_scan_axis;
 
-} // namespace parscan::inline PARSCAN_TARGET
+// The same, with each line starting from `init`.
+inline constexpr struct exclusive_scan_axis_call
+    : detail::call_with_shape<exclusive_scan_axis_call> {
+    PARSCAN_USAGE("exclusive_scan_axis(in, out, axis, init[, op]) on strided arrays, or (in, out, "
+                  "shape, axis, init[, op]) on ranges")
+
+    template <execution_policy Policy, strided_array In, strided_array Out, std::integral Axis,
+              initial_value Init, function_object Op = std::plus<>>
+    static void run(const Policy& policy, In&& in, Out&& out, Axis axis, Init init, Op op = {}) {
+        detail::scan_array<detail::mode::exclusive>(
+            policy, detail::array_of(in), detail::array_of(out), static_cast<long long>(axis), op,
+            std::move(init));
+    }
+
+    template <execution_policy Policy, indexed_range In, indexed_destination Out, shape_range Shape,
+              std::integral Axis, initial_value Init, function_object Op = std::plus<>>
+    static void run(const Policy& policy, In&& in, Out&& out, Shape&& shape, Axis axis, Init init,
+                    Op op = {}) {
+        detail::scan_flat<detail::mode::exclusive>(
+            policy, in, out, shape, static_cast<long long>(axis), op, std::move(init));
+    }
+} exclusive_scan_axis;
+
+// `out` has the shape of `in` without the axis, and gets `init` op the elements of each line.
+inline constexpr struct reduce_axis_call : detail::call_with_shape<reduce_axis_call> {
+    PARSCAN_USAGE("reduce_axis(in, out, axis, init[, op]) on strided arrays, or (in, out, shape, "
+                  "axis, init[, op]) on ranges")
+
+    template <execution_policy Policy, strided_array In, line_destination Out, std::integral Axis,
+              initial_value Init, function_object Op = std::plus<>>
+    static void run(const Policy& policy, In&& in, Out&& out, Axis axis, Init init, Op op = {}) {
+        detail::reduce_array(policy, detail::array_of(in), out, static_cast<long long>(axis), op,
+                             std::move(init));
+    }
+
+    template <execution_policy Policy, indexed_range In, indexed_destination Out, shape_range Shape,
+              std::integral Axis, initial_value Init, function_object Op = std::plus<>>
+    static void run(const Policy& policy, In&& in, Out&& out, Shape&& shape, Axis axis, Init init,
+                    Op op = {}) {
+        auto which = static_cast<long long>(axis);
+        const auto array = detail::flat_array(in, shape, which);
+        detail::reduce_array(policy, array, out, which, op, std::move(init));
+    }
+} reduce_axis;
+
+} // namespace PARSCAN_TARGET
+
+} // namespace parscan

@@ -8,6 +8,7 @@
 #include <parscan/detail/call/range_arguments.hpp>
 #include <parscan/detail/io/zip_iterator.hpp>
 #include <parscan/detail/support/index_range.hpp>
+#include <parscan/strided.hpp> // IWYU pragma: export
 
 #include <cstddef>
 #include <cstdint>

@@ -1,148 +1,244 @@
 #pragma once
 
-// The scan along an axis: checks the shape, and chooses columns, rows or lines.
+// The scans and the reduction along an axis: checks the arrays, and chooses panels or lone lines.
 
+#include <parscan/detail/axis/array.hpp>
 #include <parscan/detail/axis/blocks.hpp>
-#include <parscan/detail/axis/jobs.hpp>
+#include <parscan/detail/axis/line_space.hpp>
+#include <parscan/detail/axis/lines.hpp>
+#include <parscan/detail/axis/panel_job.hpp>
 #include <parscan/detail/call/arguments.hpp>
-#include <parscan/detail/call/path.hpp>
-#include <parscan/detail/call/range_arguments.hpp>
-#include <parscan/detail/call/regrouping.hpp>
-#include <parscan/detail/call/running_type.hpp>
-#include <parscan/detail/io/iterators.hpp>
-#include <parscan/detail/io/reader.hpp>
-#include <parscan/detail/io/stream.hpp>
+#include <parscan/detail/call/tables.hpp>
+#include <parscan/detail/reduce/entry.hpp>
 #include <parscan/detail/scan/entry.hpp>
-#include <parscan/detail/scan/mode.hpp>
-#include <parscan/detail/schedule/plan.hpp>
-#include <parscan/detail/segmented/boundaries.hpp>
 #include <parscan/detail/segmented/entry.hpp>
-#include <parscan/detail/support/compiler.hpp>
-#include <parscan/detail/support/error.hpp>
-#include <parscan/detail/support/index_range.hpp>
-#include <parscan/detail/support/tuning.hpp>
-#include <parscan/policy.hpp>
 
-#include <concepts>
 #include <cstddef>
-#include <cstdint>
-#include <ranges>
+#include <functional>
+#include <type_traits>
 #include <utility>
-
-namespace parscan {
-
-// Lets a shape be written in braces from integers of any types.
-struct extent {
-    template <std::integral Integer>
-    constexpr extent(Integer count) : size(static_cast<long long>(count)) {} // NOLINT(*-explicit-*)
-
-    long long size;
-};
-
-template <class Range>
-concept shape_range = std::ranges::input_range<Range> &&
-                      std::convertible_to<std::ranges::range_value_t<Range>, extent>;
-
-} // namespace parscan
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
-// The array as matrices whose columns are the lines along `axis`.
-template <class Shape>
-matrices checked_matrices(Shape& shape, long long axis, std::size_t elements) {
-    matrices view{1, 1, 1};
-    long long rank = 0;
-    std::size_t product = 1; // saturates
-    for (const extent one : shape) {
-        if (one.size < 0) fail<std::invalid_argument>("parscan: shape has a negative extent");
-        const auto size = static_cast<std::size_t>(one.size);
-        product = size != 0 && product > SIZE_MAX / size ? SIZE_MAX : product * size;
-        if (rank < axis) view.count *= size;
-        if (rank == axis) view.rows = size;
-        if (rank > axis) view.columns *= size;
-        ++rank;
-    }
-    if (axis < 0 || axis >= rank) {
-        fail<std::invalid_argument>("parscan: axis is not one of shape's");
-    }
-    if (product != elements) {
-        fail<std::invalid_argument>("parscan: shape does not match the size of in");
-    }
-    return view;
-}
+// With `Reduces`, `Out` has the total of each line.
+template <mode Mode, bool Reduces, class In, class Out, class Op, class Init>
+class axis_call {
+    using input_type = input<no_transform, In>;
+    using types = call_types<Init, input_type, Op, value_of<Out>>;
+    using value = typename types::value;
+    using prepared = decltype(types::prepare(std::declval<Op&>()));
 
-// The choice rests on the shape alone, as it decides how floating values are grouped.
-template <class Value, class Policy, class Blocks>
-void scan_columns(const Policy& policy, Blocks blocks, matrices shape) {
-    const std::size_t block = divide_up(tuning::column_block_bytes, sizeof(Value));
-    const bool few_blocks =
-        shape.count * divide_up(shape.columns, block) < tuning::enough_column_blocks;
-    const bool tall = shape.rows >= 4 * rows_job<Blocks>::least_rows &&
-                      shape.each() * sizeof(Value) >= tuning::tall_matrix_bytes;
-    if (Blocks::regroups_rows && (policy.fixed_grain() != 0 || (few_blocks && tall))) {
-        for (std::size_t matrix = 0; matrix < shape.count; ++matrix) {
-            rows_job work(blocks, shape, matrix);
-            detail::run_job(policy, work, {});
+    static constexpr bool numbers =
+        has_kernel<prepared, value, typename input_type::value> && vector_element<value>;
+    static constexpr bool in_panels = numbers || (row_value<value> && !own_operator<prepared> &&
+                                                  regroupable<prepared, value, input_type>);
+    static constexpr bool shared =
+        splittable_output<Out> &&
+        (numbers || (std::copy_constructible<Op> && regroupable<prepared, value, input_type>));
+
+public:
+    template <class Policy>
+    static void run(const Policy& given, const line_space& space, In in, Out out, Op& op,
+                    Init& init, bool apart) {
+        const auto& policy = policy_if<shared>(given);
+        if (space.lines == 0 || (space.axis.extent == 0 && !Reduces)) return;
+        maybe<value> start = seed_from<value>(init);
+        if constexpr (in_panels) {
+            if (space.axis.extent != 0 &&
+                run_panels(policy, space, in, out, types::prepare(op), start, apart)) {
+                if constexpr (Reduces && numbers && std::floating_point<value> &&
+                              std::floating_point<value_of<Out>>)
+                    check_totals(space, in, out, op, start);
+                return;
+            }
         }
-    } else {
-        // Wide blocks are read faster than narrow ones, so each worker gets as few as it can.
-        const workload load = Blocks::load(shape.count * shape.each());
-        const std::size_t workers = detail::workers_for(policy, load);
-        const std::size_t columns = larger(block, shape.count * shape.columns / workers);
-        detail::run_independent(policy,
-                                whole_columns_job(blocks, shape, smaller(columns, shape.columns)));
+        using held =
+            std::conditional_t<std::copy_constructible<Op>, Op, std::reference_wrapper<Op>>;
+        const workload each = numbers ? workload{0, sizeof(value), tuning::tile_of<value>,
+                                                 tuning::scan_bytes_per_worker / sizeof(value)}
+                                      : user_code_load<value>(0);
+        for_each_line(
+            policy, space, each,
+            [&space, in, out, start, own = held(op)](const auto& how, const offsets& at) mutable {
+                run_line(how, space.axis, at, in, out, own, start);
+            });
     }
-}
 
-template <class Policy, class In, class Out, class Op>
-void scan_outer_axis(const Policy& policy, In in, Out out, matrices shape, Op& op,
-                     [[maybe_unused]] overlap shared) {
-    using call = segmented_call<In, Out, Op, no_init>;
-    using value = typename call::running;
-    using prepared = typename call::prepared;
-    using element = typename call::element;
-    if constexpr (has_kernel<prepared, value, element> && is_array<typename call::input_type> &&
-                  std::same_as<Out, value*>) {
-        const bool streaming = should_stream<value, Out>(shape.count * shape.each(), shared);
-        detail::scan_columns<value>(
-            detail::native(policy),
-            vector_column_blocks<typename prepared::kind, value, element>(in, out, streaming),
-            shape);
-    } else if constexpr (call::splittable) {
-        auto held = detail::for_workers<value, typename call::input_type>(call::types::prepare(op));
-        using blocks = generic_column_blocks<value, typename call::input_type, Out, decltype(held)>;
-        detail::scan_columns<value>(detail::native(policy),
-                                    blocks(detail::elements(in), out, std::move(held)), shape);
-    } else {
-        using blocks = generic_column_blocks<value, typename call::input_type, Out, prepared>;
-        detail::run_independent(
-            seq, whole_columns_job(blocks(detail::elements(in), out, call::types::prepare(op)),
-                                   shape, 1));
-    }
-}
-
-template <class Policy, class In, class Out, class Shape, class Op>
-void scan_axis(const Policy& policy, In& in, Out& out, Shape& shape, long long axis, Op& op) {
-    const std::size_t size = detail::size_of(in);
-    const matrices view = detail::checked_matrices(shape, axis, size);
-    detail::require_size(out, size, "parscan: out is shorter than in");
-    if (size == 0) return;
-
-    auto from = detail::start_of(in);
-    auto to = detail::start_of(out);
-    const overlap shared = detail::checked_overlap(size, to, from);
-    if constexpr (check_segmented<no_init, decltype(from), Op, decltype(to)>()) {
-        if (view.columns > 1) {
-            detail::scan_outer_axis(policy, from, to, view, op, shared);
-        } else if (view.count > 1) {
-            const even_segments lines(view.count, view.rows);
-            detail::scan_segments<mode::inclusive, true>(policy, lines, size, from, to, op,
-                                                         no_init{}, shared);
+private:
+    template <class Policy>
+    static void run_line(const Policy& policy, const dimension& axis, const offsets& at,
+                         const In& in, const Out& out, Op& op, const maybe<value>& start) {
+        constexpr bool backwards = numbers && reversible<value>;
+        if constexpr (Reduces) {
+            Out place = offset_by(out, at[line_state]);
+            const auto total = [&](auto first) {
+                return detail::route_reduce(policy, detail::elements(first),
+                                            detail::advanced(first, axis.extent),
+                                            types::prepare(op), value(*start));
+            };
+            detail::write(
+                place, axis.extent == 0
+                           ? *start
+                           : along_line<backwards>(axis, at, total, line_of<first_input, In>{in}));
         } else {
-            detail::any_scan<mode::inclusive>(policy, detail::elements(from),
-                                              detail::advanced(from, size), to, op, no_init{});
+            const auto scan = [&](auto first, auto to) {
+                detail::route_scan<Mode>(policy, detail::elements(first),
+                                         detail::advanced(first, axis.extent), to,
+                                         types::prepare(op), start);
+            };
+            along_line<backwards>(axis, at, scan, line_of<first_input, In>{in},
+                                  line_of<line_output, Out>{out});
         }
     }
+
+    // A sum that its blocks have taken to an infinity or a NaN is made again, by a call that
+    // checks.
+    static void check_totals(const line_space& space, const In& in, const Out& out, Op& op,
+                             const maybe<value>& start) {
+        if (!builtin_of_kind<Op, vector_plus> || space.axis.extent <= tuning::least_block_steps)
+            return;
+        for (std::size_t line = 0; line < space.lines; ++line) {
+            const offsets at = space.locate(line);
+            if (!is_finite(value_of<Out>(*offset_by(out, at[line_state]))))
+                run_line(seq, space.axis, at, in, out, op, start);
+        }
+    }
+
+    // Where grouping shows, this must rest on the arrays alone and not on the workers.
+    static bool prefers_lone_lines(const line_space& space, bool has_blocks) {
+        const dimension& axis = space.axis;
+        if (space.across(space.leading))
+            return !has_blocks && space[0].extent < tuning::least_lanes &&
+                   space[1].extent < tuning::least_lanes &&
+                   (!numbers || axis.extent > tuning::least_lone_line);
+        if (space[0].extent < tuning::least_lanes &&
+            (space.lines < tuning::least_lanes || axis.extent >= tuning::least_lone_line))
+            return true;
+        if (numbers)
+            return axis.strides[first_input] == 1 && (Reduces || axis.strides[line_output] == 1) &&
+                   axis.extent >= tuning::least_lone_line;
+        return space.lines < tuning::few_long_lines &&
+               axis.extent * sizeof(value) >= tuning::long_line_bytes;
+    }
+
+    template <class Policy>
+    static bool run_panels(const Policy& policy, const line_space& space, const In& in,
+                           const Out& out, prepared op, const maybe<value>& start, bool apart) {
+        const std::size_t size = space.lines * space.axis.extent;
+        panel_options<value> options{start,
+                                     {},
+                                     false,
+                                     Reduces,
+                                     !Reduces,
+                                     !Reduces && apart &&
+                                         should_stream<value, Out>(size, overlap::none),
+                                     size * sizeof(value) >= own_cache.bytes()};
+        auto held = detail::for_workers<value, input_type>(op);
+        bool regroups = !may_round<value> && !names_one_of<Policy, tag::seq>;
+        const auto step = [&] {
+            if constexpr (numbers)
+                return operator_step<typename prepared::kind, value>{};
+            else
+                return held;
+        };
+        if constexpr (numbers) {
+            regroups = !floating_product<typename prepared::kind, value>;
+            options.neutral = prepared::kind::template identity<value>();
+            if (!start) options.start = options.neutral;
+            if (decltype(step())::in_blocks) options.block = block_steps(space.axis.extent);
+        }
+        const auto job = [&]<class State>(const line_space& lines, const panel_options<value>& how,
+                                          State states) {
+            return panel_job<Mode, value, decltype(step()), Out, State, In>(lines, how, step(), out,
+                                                                            states, in);
+        };
+        regroups =
+            regroups && space.axis.extent >= tuning::least_lanes * block_steps(space.axis.extent);
+        if (prefers_lone_lines(space, regroups)) return false;
+        const std::size_t workers = workers_for(policy, job(space, options, out).element_load());
+        const bool fills_lanes =
+            space[0].extent >= tuning::least_lanes || space[1].extent >= tuning::least_lanes;
+        const bool fills_workers =
+            workers == 1 ||
+            space.lines >=
+                workers * (space.across(space.leading)
+                               ? larger(tuning::least_stripe_bytes / sizeof(value), row_count)
+                               : row_count);
+        if (!regroups || (fills_lanes && fills_workers)) {
+            job(space, options, out).run(policy);
+            return true;
+        }
+        const auto totals =
+            run_in_blocks(space, options, detail::cast<value>(*in), workers, held,
+                          [&](const line_space& blocks, const panel_options<value>& how,
+                              value* states) { job(blocks, how, states).run(policy); });
+        for (std::size_t line = 0; Reduces && line < space.lines; ++line) {
+            Out place = offset_by(out, space.locate(line)[line_state]);
+            detail::write(place, totals[line]);
+        }
+        return true;
+    }
+};
+
+template <mode Mode, class Policy, class In, class Out, class Op, class Init>
+void scan_array(const Policy& policy, const laid_out<In>& in, const laid_out<Out>& out,
+                long long axis, Op& op, Init init, overlap shared = overlap::none) {
+    const std::size_t which = checked_axis(axis, in.shape.size());
+    require_shape(out.shape, in.shape, "parscan: out and in differ in shape");
+    require_distinct_places(out);
+    shared = worse(shared, checked_array_overlap(in, out));
+    if constexpr (check_segmented<Init, In, Op, Out>()) {
+        axis_call<Mode, false, In, Out, Op, Init>::run(
+            policy, line_space(which, {&in, nullptr, &out, nullptr}), in.first, out.first, op, init,
+            shared == overlap::none);
+    }
+}
+
+template <class Policy, class In, class Places, class Op, class Init>
+void reduce_array(const Policy& policy, const laid_out<In>& in, Places& places, long long axis,
+                  Op& op, Init init) {
+    const std::size_t which = checked_axis(axis, in.shape.size());
+    const auto out =
+        detail::line_places(places, without(in.shape, which),
+                            "parscan: out does not have the shape of in without the axis");
+    using out_type = decltype(out.first);
+    require_distinct_places(out);
+    if (!are_apart(in, out)) fail<std::invalid_argument>("parscan: out overlaps in");
+    if constexpr (!std::is_pointer_v<In>)
+        detail::require_apart(out.first, checked_size(out.shape), in.first, checked_size(in.shape),
+                              "parscan: out overlaps in");
+    if constexpr (check_segmented<Init, In, Op, out_type>()) {
+        axis_call<mode::inclusive, true, In, out_type, Op, Init>::run(
+            policy, line_space(which, {&in, nullptr, nullptr, &out}), in.first, out.first, op, init,
+            true);
+    }
+}
+
+// A range as a row-major array. Extents of one are left out, so that it may have any number of
+// those.
+template <class In, class Shape>
+auto flat_array(In& in, Shape& shape, long long& axis) {
+    extent_list kept{};
+    long long rank = 0;
+    long long place = -1;
+    for (const extent next : shape) {
+        if (rank == axis) place = static_cast<long long>(kept.size());
+        if (rank++ == axis || next.size != 1) kept.push_back(next);
+    }
+    axis = static_cast<long long>(checked_axis(place, kept.size()));
+    if (checked_size(kept) != detail::size_of(in))
+        fail<std::invalid_argument>("parscan: shape does not match the size of in");
+    return detail::dense_array(detail::start_of(in), kept);
+}
+
+template <mode Mode, class Policy, class In, class Out, class Shape, class Op, class Init>
+void scan_flat(const Policy& policy, In& in, Out& out, Shape& shape, long long axis, Op& op,
+               Init init) {
+    const auto from = detail::flat_array(in, shape, axis);
+    detail::require_size(out, detail::size_of(in), output_too_short);
+    const auto to = detail::dense_array(detail::start_of(out), from.shape);
+    detail::scan_array<Mode>(policy, from, to, axis, op, std::move(init),
+                             detail::checked_overlap(detail::size_of(in), to.first, from.first));
 }
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

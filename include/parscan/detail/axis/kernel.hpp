@@ -1,101 +1,162 @@
 #pragma once
 
-// Scans down the columns of a row-major block. Each column is a plain left fold, so vectors change
-// nothing about its grouping.
+// Takes each line of a panel through its steps, with one lane for each line.
 
-#include <parscan/detail/io/source.hpp>
+#include <parscan/detail/axis/panel.hpp>
+#include <parscan/detail/io/stream.hpp>
+#include <parscan/detail/rows/apply.hpp>
+#include <parscan/detail/rows/dispatch.hpp>
+#include <parscan/detail/scan/mode.hpp>
+#include <parscan/detail/simd/dispatch.hpp>
 #include <parscan/detail/simd/operators.hpp>
-#include <parscan/detail/simd/pack.hpp>
-#include <parscan/detail/support/compiler.hpp>
-#include <parscan/detail/support/index_range.hpp>
-#include <parscan/detail/support/tuning.hpp>
 
 #include <cstddef>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
-struct block_shape {
-    std::size_t rows = 0;
-    std::size_t columns = 0;
-    std::size_t stride = 0; // from one row to the next
-    std::size_t count = 1;  // of such blocks, one below the other
+// The running values of the lines in a panel.
+template <class T>
+struct panel_state {
+    T* values;
+    T* block_sums;  // what a floating sum has gathered since `values` last took it in
+    const T* start; // of every line, where they are `fresh`; null if the first step makes it
+    bool fresh;     // `values` are not set yet
+    bool starts_block;
+    bool ends_block;
+    bool kept; // the values are needed after this panel
 };
 
-// Adds each row to `running`, which has a value for each column. Unless `out` is null, writes the
-// sums, with `carry` on their left unless that is null. Without `running`, writes the scan of each
-// block on its own.
-template <class Op>
-struct column_kernel {
-    template <std::size_t Bytes, class Element, class T>
-    PARSCAN_KERNEL_STEP static void run(array_source<Element> in, const block_shape* blocks, T* out,
-                                        T* running, const T* carry) {
-        const columns<Element, T> all{
-            in, out, running, carry, blocks->stride, Op::template identity<T>()};
-        all.template scan<lanes_for<Op, T, Bytes>>(*blocks);
+// For numbers, in panels of any width. `Step::next` gives the running values after one step.
+template <class Step, mode Mode>
+struct number_panel_kernel {
+    template <std::size_t Bytes, class T, class... Elements>
+    PARSCAN_KERNEL_STEP static void run(const panel_shape* shape, const panel_state<T>* state,
+                                        const panel<T>* out, const panel<Elements>*... in) {
+        widest_first<lanes_for<typename Step::kind, T, Bytes>>(
+            panel_shape(*shape), panel_state<T>(*state), 0, panel<T>(*out),
+            panel<Elements>(*in)...);
     }
 
 private:
-    template <class Element, class T>
-    struct columns {
-        array_source<Element> in;
-        T* out;
-        T* running;
-        const T* carry;
-        std::size_t stride;
-        T neutral;
-
-        // Starts from the widest register that a row fills.
-        template <std::size_t Lanes>
-        PARSCAN_KERNEL_STEP void scan(block_shape shape) const {
-            if constexpr (Lanes > 1) {
-                if (shape.columns < Lanes) return scan<Lanes / 2>(shape);
-            }
-            const std::size_t each = shape.rows * stride;
-            if (running == nullptr) {
-                for (std::size_t first = 0; first != shape.count * each; first += each) {
-                    scan_rows<Lanes, false>({first, first + each}, {0, shape.columns});
-                }
-                return;
-            }
-            // Narrow rows are taken many at a time, to keep the sums in registers. Wide ones are
-            // taken few at a time, to keep memory from being read in too many places at once.
-            const std::size_t rows = larger(tuning::least_rows_at_once,
-                                            tuning::least_bytes_at_once / sizeof(T) / stride);
-            for (index_range left{0, each}; !left.empty();) {
-                scan_rows<Lanes, true>(left.take(rows * stride), {0, shape.columns});
+    template <std::size_t Lanes, class T, class... Elements>
+    PARSCAN_KERNEL_STEP static void
+    widest_first(const panel_shape& shape, const panel_state<T>& state, std::size_t first,
+                 const panel<T>& out, const panel<Elements>&... in) {
+        const std::size_t end = shape.width() / Lanes * Lanes;
+        const pack<T, Lanes> start = splat<Lanes>(*state.start);
+        const pack<T, Lanes> zero = splat<Lanes>(Step::kind::template identity<T>());
+        for (std::size_t group = 0; first != end && group < shape.groups; ++group) {
+            for (std::size_t lane = first; lane != end; lane += Lanes) {
+                const std::size_t line = group * shape.pitch() + lane;
+                pack<T, Lanes> carry = state.fresh ? start : load<T, Lanes>(state.values + line);
+                pack<T, Lanes> running = carry;
+                if constexpr (Step::in_blocks)
+                    running = state.starts_block ? zero : load<T, Lanes>(state.block_sums + line);
+                run_steps(shape.steps, carry, running, out,
+                          out.data == nullptr ? nullptr : out.at(group, 0, lane),
+                          panel<Elements>{in.at(group, 0, lane), 0, in.step, in.prefetch_bytes}...);
+                if (!state.kept) continue;
+                if (Step::in_blocks && !state.ends_block)
+                    store(state.block_sums + line, running);
+                else
+                    carry = whole(carry, running);
+                store(state.values + line, carry);
             }
         }
-
-        // `rows` are whole rows, counted in elements.
-        template <std::size_t Lanes, bool Continued>
-        PARSCAN_KERNEL_STEP void scan_rows(index_range rows, index_range left) const {
-            for (; left.size() >= Lanes; left.begin += Lanes) {
-                const pack<T, Lanes> none = splat<Lanes>(neutral);
-                pack<T, Lanes> sums = Continued ? load<T, Lanes>(running + left.begin) : none;
-                const pack<T, Lanes> carries =
-                    Continued && carry != nullptr ? load<T, Lanes>(carry + left.begin) : none;
-                const std::size_t end = rows.end + left.begin;
-                std::size_t at = rows.begin + left.begin;
-                if (Continued && out == nullptr) {
-                    for (; at != end; at += stride) take_in(sums, at);
-                }
-                for (; at != end; at += stride) {
-                    take_in(sums, at);
-                    store(out + at, Continued ? Op::combine(carries, sums) : sums);
-                }
-                if constexpr (Continued) store(running + left.begin, sums);
-            }
-            if constexpr (Lanes > 1) {
-                if (!left.empty()) scan_rows<Lanes / 2, Continued>(rows, left);
-            }
+        if constexpr (Lanes > 1) {
+            if (end != shape.width()) widest_first<Lanes / 2>(shape, state, end, out, in...);
         }
+    }
 
-        template <std::size_t Lanes>
-        PARSCAN_INLINE void take_in(pack<T, Lanes>& sums, std::size_t at) const {
-            in.read_ahead(at);
-            sums = Op::combine(sums, in.template read<T, Lanes>(at));
+    template <class Pack>
+    PARSCAN_INLINE static Pack whole(const Pack& carry, const Pack& running) {
+        if constexpr (Step::in_blocks)
+            return vector_plus::combine(carry, running);
+        else
+            return running;
+    }
+
+    template <class T, std::size_t Lanes, class... Elements>
+    PARSCAN_KERNEL_STEP static void run_steps(std::size_t steps, const pack<T, Lanes>& carry,
+                                              pack<T, Lanes>& running, const panel<T>& out, T* to,
+                                              const panel<Elements>&... in) {
+        const auto advance = [&](std::size_t step) PARSCAN_INLINE_LAMBDA {
+            (prefetch(in.at(0, step, 0), in.prefetch_bytes), ...);
+            running = Step::next(running, load<T, Lanes>(in.at(0, step, 0))...);
+        };
+        if (to == nullptr) {
+            for (std::size_t step = 0; step < steps; ++step) advance(step);
+            return;
         }
-    };
+        for (std::size_t step = 0; step < steps; ++step) {
+            const pack<T, Lanes> before = running;
+            advance(step);
+            const pack<T, Lanes> result = whole(carry, Mode == mode::inclusive ? running : before);
+            if (out.streamed)
+                stream(to + as_signed(step) * out.step, result);
+            else
+                store(to + as_signed(step) * out.step, result);
+        }
+    }
 };
+
+// For any function of a running value and an element of each input, in whole columns.
+template <mode Mode>
+struct column_panel_kernel {
+    template <std::size_t Bytes, class Function, class T, class... Elements>
+    PARSCAN_KERNEL_STEP static void run(Function* function, panel_shape shape, panel_state<T> state,
+                                        panel<T> out, panel<Elements>... in) {
+        for (std::size_t group = 0; group < shape.groups; ++group) {
+            for (std::size_t lane = 0; lane < shape.width(); lane += row_count) {
+                T* const line = state.values + group * shape.pitch() + lane;
+                column_registers<T, Bytes> running{};
+                if (!state.fresh || state.start != nullptr)
+                    running.read_at(state.fresh ? state.start : line);
+                for (std::size_t step = 0; step < shape.steps; ++step) {
+                    const column_registers<T, Bytes> before = running;
+                    (prefetch(in.at(group, step, lane), in.prefetch_bytes), ...);
+                    if (step == 0 && state.fresh && state.start == nullptr)
+                        (running.read_at(in.at(group, 0, lane)), ...);
+                    else
+                        advance<sizeof...(in)>(running, *function, {in.at(group, step, lane)...},
+                                               std::index_sequence_for<Elements...>{});
+                    if (out.data != nullptr)
+                        (Mode == mode::inclusive ? running : before)
+                            .write_at(out.at(group, step, lane));
+                }
+                if (state.kept) running.write_at(line);
+            }
+        }
+    }
+
+private:
+    template <std::size_t Count, class T, std::size_t Bytes, class Function, std::size_t... Input>
+    PARSCAN_KERNEL_STEP static void advance(column_registers<T, Bytes>& running, Function& function,
+                                            const operands<const void*, Count>& places,
+                                            std::index_sequence<Input...> /*inputs*/) {
+        operands<column<T>, Count> elements;
+        column<T> left; // NOLINT(*-member-init)
+        running.write(left);
+        ((running.read_at(places[Input]), running.write(elements[Input])), ...);
+        detail::apply(running, function, left, elements[Input]...);
+    }
+};
+
+// The step of a built-in operator. A floating sum goes block by block, so that its error stays
+// near that of a plain scan.
+template <class Op, class T>
+struct operator_step {
+    using kind = Op;
+
+    static constexpr bool in_blocks = std::same_as<Op, vector_plus> && std::floating_point<T>;
+
+    template <class Pack>
+    PARSCAN_INLINE static Pack next(const Pack& running, const Pack& x) {
+        return Op::combine(running, x);
+    }
+};
+
+template <class Step>
+concept number_step = requires { Step::in_blocks; };
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

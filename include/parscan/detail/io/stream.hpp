@@ -116,6 +116,14 @@ inline std::size_t copy_to_line_end(const unsigned char* from, std::size_t bytes
     return left_over;
 }
 
+// A memcpy that may stream its whole lines.
+inline void copy_bytes(const void* from, std::size_t bytes, void* to, bool streaming) {
+    const auto* const source = static_cast<const unsigned char*>(from);
+    auto* const target = static_cast<unsigned char*>(to);
+    const std::size_t rest = streaming ? copy_to_line_end(source, bytes, target) : bytes;
+    std::memcpy(target + bytes - rest, source + bytes - rest, rest);
+}
+
 // Whether an output is an array of `T` that is too large for the cache, and is not also an input.
 template <class T, class Out>
 bool should_stream([[maybe_unused]] std::size_t size, [[maybe_unused]] overlap shared) {

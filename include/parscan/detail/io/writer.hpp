@@ -113,12 +113,7 @@ public:
         if (!streaming_) return;
         // A line that two pieces share gets ordinary stores.
         prefetch(end_, 0 - tuning::prefetch_bytes);
-        const T* const from = std::end(buffer_.values) - count;
-        const std::size_t rest =
-            copy_to_line_end(reinterpret_cast<const unsigned char*>(from), count * sizeof(T),
-                             reinterpret_cast<unsigned char*>(end_)) /
-            sizeof(T);
-        std::memcpy(end_ + count - rest, from + count - rest, rest * sizeof(T));
+        copy_bytes(std::end(buffer_.values) - count, count * sizeof(T), end_, true);
     }
 
 private:

@@ -34,21 +34,21 @@ struct constant_reader {
 };
 
 template <arithmetic T>
-bool composable(constant_source<T> a, std::size_t /*count*/) {
+bool composable(constant_source<T> a, std::size_t /*count*/, double most) {
     const auto value = static_cast<double>(a.value);
     const double size = value < 0 ? -value : value;
-    return size == 0 || (size >= least_composable && size <= 1);
+    return size == 0 || (size >= least_composable && size <= most);
 }
 
 template <template <arithmetic> class Source, arithmetic T>
-bool composable(Source<T> a, std::size_t count) {
+bool composable(Source<T> a, std::size_t count, double most) {
     if constexpr (std::floating_point<T>) {
         using word = unsigned_of_size<sizeof(T)>;
-        return dispatch<reduce_kernel<vector_bit_or>>(uncomposable_source<T, Source<T>>{a}, count,
-                                                      word{0}) == 0;
+        return dispatch<reduce_kernel<vector_bit_or>>(
+                   uncomposable_source<T, Source<T>>{a, static_cast<T>(most)}, count, word{0}) == 0;
     } else {
         for (std::size_t index = 0; index < count; ++index) {
-            if (!composable(constant_source<T>{read_one<T>(a, index)}, 1)) return false;
+            if (!composable(constant_source<T>{read_one<T>(a, index)}, 1, most)) return false;
         }
         return true;
     }
@@ -65,6 +65,8 @@ class recurrence_job {
     using staging = scratch<Common, output::capacity * sizeof(Common)>;
 
 public:
+    static constexpr std::size_t piece_size = output::capacity;
+
     // x -> a * x + b, over the elements up to `end`.
     struct aggregate {
         coefficient_product<wide> a;
@@ -125,7 +127,7 @@ public:
             for (std::size_t index = 0; index < next.size(); ++index, static_cast<void>(++out)) {
                 const auto result = static_cast<Result>(
                     plus{}(times{}(read_one<Common>(a, index), x), read_one<Common>(b, index)));
-                *out = result;
+                detail::write(out, result);
                 x = static_cast<Common>(result);
             }
         }
@@ -133,7 +135,8 @@ public:
     }
 
     // Goes on alone from where a run stopped, with the plain loop for each piece that needs it.
-    void resume(aggregate at) {
+    // Returns the last x.
+    Result resume(aggregate at) {
         while (at.end < size_) {
             const index_range in_order = index_range{at.end, size_}.take(output::capacity);
             // The plain loop would have rounded each x but the one that it was given.
@@ -141,6 +144,14 @@ public:
             at = scan({in_order.end, size_},
                       value_at(in_order.end, plain_loop(in_order, static_cast<Common>(x))));
         }
+        return static_cast<Result>(at.b);
+    }
+
+    // A copy that also composes coefficients a little above 1.
+    [[nodiscard]] recurrence_job with_growth() const {
+        recurrence_job copy = *this;
+        copy.most_ = most_composable;
+        return copy;
     }
 
 private:
@@ -153,7 +164,7 @@ private:
             const piece next{range.take(output::capacity), prefetch_distance<Result>(size_)};
             const auto a = a_.source(next, staged_a.values);
             if constexpr (rounds) {
-                map.stopped = !composable(a, next.size());
+                map.stopped = !composable(a, next.size(), most_);
                 if (map.stopped) break;
             }
             const auto b = b_.source(next, staged_b.values);
@@ -169,6 +180,7 @@ private:
     std::size_t size_;
     Out out_;
     stream_guard stores_;
+    double most_ = 1;
 };
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

@@ -23,6 +23,9 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 // Coefficients are composable if each is zero or has a size from this to 1. Composing such maps
 // cannot overflow or amplify an error, and the product of a group's is still a normal double.
 inline constexpr double least_composable = 0x1p-120;
+// So are slightly larger ones, as long as their growth does not magnify an error.
+inline constexpr double most_composable = 1 + 0x1p-7;
+
 inline constexpr std::size_t affine_group = 8;
 
 // The product of any number of coefficients.
@@ -151,16 +154,17 @@ private:
 template <std::floating_point Element, class Source>
 struct uncomposable_source {
     Source coefficients;
+    Element most;
 
     template <class Word, std::size_t Lanes>
     [[nodiscard]] PARSCAN_INLINE pack<Word, Lanes> read(std::size_t index) const {
         constexpr Word sign = Word{1} << (8 * sizeof(Word) - 1);
-        constexpr Word one = __builtin_bit_cast(Word, Element{1});
+        const auto limit = __builtin_bit_cast(Word, most);
         constexpr Word least = __builtin_bit_cast(Word, static_cast<Element>(least_composable));
         const auto size =
             bits_as<Word>(coefficients.template read<Element, Lanes>(index)).lanes & ~sign;
         // Each difference has its top bit set where it is negative.
-        return {((one - size) | ((size - least) & (0 - size))) & sign};
+        return {((limit - size) | ((size - least) & (0 - size))) & sign};
     }
     PARSCAN_INLINE void read_ahead(std::size_t index) const { coefficients.read_ahead(index); }
 };

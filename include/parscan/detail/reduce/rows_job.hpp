@@ -66,6 +66,10 @@ private:
     }
 
     static bool left_range(int flags, const column<Value>& totals, const Value& total) {
+        // The product of complex numbers in rows does not recover from infinities.
+        if constexpr (complex_number<Value> && floating<Value>) {
+            if (is_huge(total)) return true;
+        }
         if (flags == 0) return false;
         operands<column<Value>, 2> all{totals, totals};
         all[1].set(0, total);

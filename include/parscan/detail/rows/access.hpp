@@ -34,7 +34,7 @@ struct array_rows {
         read_ahead<Group>(step);
         const auto* const from = reinterpret_cast<const unsigned char*>(data + step);
         for (std::size_t unit = 0; unit < Group * sizeof(value) / unit_bytes; ++unit) {
-            rows_to_columns<Bytes>(from + unit * unit_bytes, stride * sizeof(value),
+            rows_to_columns<Bytes>(from + unit * unit_bytes, as_signed(stride * sizeof(value)),
                                    reinterpret_cast<word_lanes<word>*>(to) + unit * group);
         }
     }
@@ -45,7 +45,7 @@ struct array_rows {
         auto* const to = reinterpret_cast<unsigned char*>(data + step);
         for (std::size_t unit = 0; unit < Group * sizeof(value) / unit_bytes; ++unit) {
             columns_to_rows<Bytes>(reinterpret_cast<const word_lanes<word>*>(from) + unit * group,
-                                   to + unit * unit_bytes, stride * sizeof(value));
+                                   to + unit * unit_bytes, as_signed(stride * sizeof(value)));
         }
     }
 

@@ -11,6 +11,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <type_traits>
 #include <utility>
@@ -139,18 +140,30 @@ struct column_registers {
 
     registers<word_of<T>, lanes, count> packs;
 
-    PARSCAN_KERNEL_STEP void read(const column<T>& from) {
-        PARSCAN_UNROLL
-        for (std::size_t index = 0; index < count; ++index)
-            packs[index] =
-                load<word_of<T>, lanes>(from.words[index / each].lanes + index % each * lanes);
+    // `place` has a column, or for values of one word any array of as many values.
+    PARSCAN_KERNEL_STEP void read_at(const void* place) {
+        if constexpr (lanes == 1) {
+            std::memcpy(packs, place, sizeof packs);
+        } else {
+            PARSCAN_UNROLL
+            for (std::size_t index = 0; index < count; ++index)
+                packs[index] =
+                    load<word_of<T>, lanes>(static_cast<const word_of<T>*>(place) + index * lanes);
+        }
     }
 
-    PARSCAN_KERNEL_STEP void write(column<T>& to) const {
-        PARSCAN_UNROLL
-        for (std::size_t index = 0; index < count; ++index)
-            store(to.words[index / each].lanes + index % each * lanes, packs[index]);
+    PARSCAN_KERNEL_STEP void write_at(void* place) const {
+        if constexpr (lanes == 1) {
+            std::memcpy(place, packs, sizeof packs);
+        } else {
+            PARSCAN_UNROLL
+            for (std::size_t index = 0; index < count; ++index)
+                store(static_cast<word_of<T>*>(place) + index * lanes, packs[index]);
+        }
     }
+
+    PARSCAN_KERNEL_STEP void read(const column<T>& from) { read_at(&from); }
+    PARSCAN_KERNEL_STEP void write(column<T>& to) const { write_at(&to); }
 
     // Takes the chosen rows from `other`.
     PARSCAN_KERNEL_STEP void merge(const row_mask<T, Bytes>& chosen,

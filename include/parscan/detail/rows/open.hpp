@@ -251,11 +251,7 @@ private:
     template <class Stored>
     static array_rows<Stored> stream_out(Stored* array, const row_shape& shape,
                                          unsigned char*& buffer) {
-        const unsigned char* const from = buffer;
-        auto* const to = reinterpret_cast<unsigned char*>(array + shape.first);
-        const std::size_t bytes = shape.size() * sizeof(Stored);
-        const std::size_t rest = copy_to_line_end(from, bytes, to);
-        std::memcpy(to + bytes - rest, from + bytes - rest, rest);
+        copy_bytes(buffer, shape.size() * sizeof(Stored), array + shape.first, true);
         return in_buffer<Stored>(shape, buffer);
     }
 

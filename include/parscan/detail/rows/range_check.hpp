@@ -78,11 +78,16 @@ bool left_range(int flags, [[maybe_unused]] const column<Value>* columns,
 // Whether a running value has left the normal numbers, or moves outside them. The left fold then
 // has to say where that happens.
 template <class Value>
-bool left_range([[maybe_unused]] const Value& before, [[maybe_unused]] const Value& after) {
+PARSCAN_INLINE bool left_range([[maybe_unused]] const Value& before,
+                               [[maybe_unused]] const Value& right,
+                               [[maybe_unused]] const Value& after) {
     if constexpr (floating<Value>) {
         if (is_huge(after)) return complex_number<Value> || !is_huge(before);
-        return is_tiny(after) &&
-               (exponent_of(after) != exponent_of_zero || exponent_of(before) != exponent_of_zero);
+        if (!is_tiny(after)) return false;
+        if (exponent_of(after) != exponent_of_zero) return true;
+        // A zero may be an underflow, if the product of its operands would be one.
+        const int product = exponent_of(before) + exponent_of(right);
+        return product > exponent_of_zero / 2 && product < bounded<Value>::limits::min_exponent;
     } else {
         return false;
     }

@@ -82,6 +82,13 @@ struct row_tile {
 
     [[nodiscard]] Value total_of(std::size_t row) const { return columns[shape.length - 1][row]; }
 
+    template <class Op>
+    PARSCAN_INLINE void take_total(Value& running, std::size_t row, Op& op) {
+        const Value before = running;
+        detail::accumulate(op, running, total_of(row));
+        if (left_range(before, total_of(row), running)) rejected = true;
+    }
+
     // Gives each row its carry, and returns the value after the last. Each row thus ends on the
     // very value that the next starts from, so a floating sum never falls.
     template <class Op>
@@ -89,9 +96,8 @@ struct row_tile {
         Value running = carry;
         for (std::size_t row = 0; row < row_count && !rejected; ++row) {
             carries.set(row, running);
-            detail::accumulate(op, running, total_of(row));
+            take_total(running, row, op);
         }
-        rejected = rejected || left_range(carry, running);
         return running;
     }
 

@@ -30,7 +30,7 @@ PARSCAN_INLINE Byte* opaque_address(Byte*& place) {
 
 // Fills a register with the units that lie `apart` bytes from each other.
 template <class Word, std::size_t Lanes>
-PARSCAN_KERNEL_STEP void load_units(const unsigned char* from, std::size_t apart,
+PARSCAN_KERNEL_STEP void load_units(const unsigned char* from, std::ptrdiff_t apart,
                                     pack<Word, Lanes>& x) {
     if constexpr (sizeof x > unit_bytes)
         gather_units(x, from, apart);
@@ -39,7 +39,7 @@ PARSCAN_KERNEL_STEP void load_units(const unsigned char* from, std::size_t apart
 }
 
 template <class Word, std::size_t Lanes>
-PARSCAN_KERNEL_STEP void store_units(unsigned char* to, std::size_t apart,
+PARSCAN_KERNEL_STEP void store_units(unsigned char* to, std::ptrdiff_t apart,
                                      const pack<Word, Lanes>& x) {
     if constexpr (sizeof x > unit_bytes)
         scatter_units(x, to, apart);
@@ -69,10 +69,10 @@ PARSCAN_KERNEL_STEP void transpose_units(registers<Word, Lanes, Side>& square) {
     }
 }
 
-// Reads a unit from each row. Word j of the rows goes to `to[j]`.
+// Reads a unit from each row. Word j of the rows goes to `to[j * pitch]`.
 template <std::size_t Bytes, class Word>
-PARSCAN_KERNEL_STEP void rows_to_columns(const unsigned char* from, std::size_t row_bytes,
-                                         word_lanes<Word>* to) {
+PARSCAN_KERNEL_STEP void rows_to_columns(const unsigned char* from, std::ptrdiff_t row_bytes,
+                                         word_lanes<Word>* to, std::size_t pitch = 1) {
     constexpr std::size_t lanes = row_lanes<Word, Bytes>;
     constexpr std::size_t side = smaller(words_in_unit<Word>, lanes);
     for (std::size_t word = 0; word < words_in_unit<Word>;
@@ -80,21 +80,21 @@ PARSCAN_KERNEL_STEP void rows_to_columns(const unsigned char* from, std::size_t 
         PARSCAN_UNROLL
         for (std::size_t row = 0; row < row_count; row += lanes) {
             registers<Word, lanes, side> square;
-            const unsigned char* place = from + row * row_bytes;
+            const unsigned char* place = from + as_signed(row) * row_bytes;
             PARSCAN_UNROLL
             for (std::size_t index = 0; index < side; ++index, place += row_bytes)
-                load_units(opaque_address(place), side * row_bytes, square[index]);
+                load_units(opaque_address(place), as_signed(side) * row_bytes, square[index]);
             transpose_units(square);
             PARSCAN_UNROLL
             for (std::size_t index = 0; index < side; ++index)
-                store(to[word + index].lanes + row, square[index]);
+                store(to[(word + index) * pitch].lanes + row, square[index]);
         }
     }
 }
 
 template <std::size_t Bytes, class Word>
 PARSCAN_KERNEL_STEP void columns_to_rows(const word_lanes<Word>* from, unsigned char* to,
-                                         std::size_t row_bytes) {
+                                         std::ptrdiff_t row_bytes, std::size_t pitch = 1) {
     constexpr std::size_t lanes = row_lanes<Word, Bytes>;
     constexpr std::size_t side = smaller(words_in_unit<Word>, lanes);
     for (std::size_t word = 0; word < words_in_unit<Word>;
@@ -104,12 +104,12 @@ PARSCAN_KERNEL_STEP void columns_to_rows(const word_lanes<Word>* from, unsigned 
             registers<Word, lanes, side> square;
             PARSCAN_UNROLL
             for (std::size_t index = 0; index < side; ++index)
-                square[index] = load<Word, lanes>(from[word + index].lanes + row);
+                square[index] = load<Word, lanes>(from[(word + index) * pitch].lanes + row);
             transpose_units(square);
-            unsigned char* place = to + row * row_bytes;
+            unsigned char* place = to + as_signed(row) * row_bytes;
             PARSCAN_UNROLL
             for (std::size_t index = 0; index < side; ++index, place += row_bytes)
-                store_units(opaque_address(place), side * row_bytes, square[index]);
+                store_units(opaque_address(place), as_signed(side) * row_bytes, square[index]);
         }
     }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The ways to say where segments end: by keys, by offsets, or by one length.
+// The ways to say where segments end: by keys or by offsets.
 
 #include <parscan/detail/compaction/bitmask.hpp>
 #include <parscan/detail/compaction/predicate_mask.hpp>
@@ -159,46 +159,6 @@ private:
     std::size_t segments_;
     std::array<boundary, 2> recent_{};
     std::size_t expected_segments_ = 0;
-};
-
-// Segments that all have one length.
-class even_segments {
-public:
-    even_segments(std::size_t count, std::size_t length) : size_(count * length), length_(length) {
-        for (std::size_t bit = 0; bit < bitmask::word_bits; bit += length)
-            multiples_ |= std::uint64_t{1} << bit;
-    }
-
-    [[nodiscard]] std::size_t size() const { return size_; }
-    static segment_range locate(index_range range) { return {range, {}}; }
-
-    [[nodiscard]] std::size_t most_segments() const { return size_ / length_; }
-
-    void find_last_tails(segment_range& rest, std::size_t piece_size, bitmask& tails) const {
-        const std::size_t last_end = rest.elements.end - rest.elements.end % length_;
-        if (last_end <= rest.elements.begin) return;
-        rest.skip_to(last_end - 1, piece_size);
-        find_tails(index_range(rest.elements).take(piece_size), rest, true, tails);
-    }
-
-    void find_tails(index_range piece, segment_range& /*rest*/, bool /*peek*/,
-                    bitmask& tails) const {
-        std::size_t first = length_ - 1 - piece.begin % length_; // from the start of each word
-        tails = {.count = first < piece.size() ? divide_up(piece.size() - first, length_) : 0};
-        const std::size_t step = bitmask::word_bits % length_;
-        for (std::size_t word = 0; !piece.empty(); ++word) {
-            const std::size_t bits = piece.take(bitmask::word_bits).size();
-            if (first < bits) {
-                tails.words[word] = multiples_ << first & UINT64_MAX >> (bitmask::word_bits - bits);
-            }
-            first = first >= step ? first - step : first + length_ - step;
-        }
-    }
-
-private:
-    std::size_t size_;
-    std::size_t length_;
-    std::uint64_t multiples_ = 0; // a bit at each multiple of the length
 };
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the calls over keys, offsets and lines have in common.
+// What the calls over keys and over offsets have in common.
 
 #include <parscan/detail/call/arguments.hpp>
 #include <parscan/detail/call/path.hpp>

@@ -178,12 +178,10 @@ private:
             }
             if (tile.tails.first[row] != length) running = values_.init();
             if (tile.tails[(row + 1) * length - 1]) continue;
-            const maybe<Value> before = running;
-            if (before)
-                detail::accumulate(values_.op(), *running, total);
+            if (running)
+                tile.take_total(*running, row, values_.op());
             else
                 running = total;
-            tile.rejected = tile.rejected || (before && left_range(*before, *running));
         }
         if (!Results::reduces)
             set_spare(tile, HasInit ? *values_.init() : tile.carries[longest],

@@ -133,7 +133,7 @@ PARSCAN_INLINE auto unit_at(const unsigned char* place) {
 template <class T, std::size_t Lanes>
     requires(sizeof(T) * Lanes == 32)
 PARSCAN_AVX2 inline void gather_units(pack<T, Lanes>& x, const unsigned char* from,
-                                      std::size_t apart) {
+                                      std::ptrdiff_t apart) {
 #if defined(__clang__)
     auto units = __builtin_shufflevector(unit_at(from), unit_at(from), 0, 1, 2, 3, -1, -1, -1, -1);
 #else
@@ -146,7 +146,7 @@ PARSCAN_AVX2 inline void gather_units(pack<T, Lanes>& x, const unsigned char* fr
 template <class T, std::size_t Lanes>
     requires(sizeof(T) * Lanes == 64)
 PARSCAN_AVX512 inline void gather_units(pack<T, Lanes>& x, const unsigned char* from,
-                                        std::size_t apart) {
+                                        std::ptrdiff_t apart) {
 #if defined(__clang__)
     auto units = __builtin_shufflevector(unit_at(from), unit_at(from), 0, 1, 2, 3, -1, -1, -1, -1,
                                          -1, -1, -1, -1, -1, -1, -1, -1);
@@ -165,7 +165,7 @@ PARSCAN_AVX512 inline void gather_units(pack<T, Lanes>& x, const unsigned char* 
 template <class T, std::size_t Lanes>
     requires(sizeof(T) * Lanes == 32)
 PARSCAN_AVX2 inline void scatter_units(const pack<T, Lanes>& x, unsigned char* to,
-                                       std::size_t apart) {
+                                       std::ptrdiff_t apart) {
     const auto units = bits_as<int>(x).lanes;
     store(reinterpret_cast<int*>(to), pack<int, 4>{__builtin_ia32_vextractf128_si256(units, 0)});
     store(reinterpret_cast<int*>(to + apart),
@@ -175,7 +175,7 @@ PARSCAN_AVX2 inline void scatter_units(const pack<T, Lanes>& x, unsigned char* t
 template <int Unit = 0, class T, std::size_t Lanes>
     requires(sizeof(T) * Lanes == 64)
 PARSCAN_AVX512 inline void scatter_units(const pack<T, Lanes>& x, unsigned char* to,
-                                         std::size_t apart) {
+                                         std::ptrdiff_t apart) {
     const auto unit = __builtin_ia32_extracti32x4_mask(bits_as<int>(x).lanes, Unit,
                                                        pack<int, 4>{}.lanes, UINT8_MAX);
     store(reinterpret_cast<int*>(to), pack<int, 4>{unit});

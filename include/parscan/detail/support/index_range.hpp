@@ -14,6 +14,12 @@ constexpr std::size_t divide_up(std::size_t amount, std::size_t unit) {
     return amount == 0 ? 0 : (amount - 1) / unit + 1;
 }
 
+constexpr std::ptrdiff_t as_signed(std::size_t count) { return static_cast<std::ptrdiff_t>(count); }
+
+constexpr std::size_t distance_of(std::ptrdiff_t offset) {
+    return offset < 0 ? 0 - static_cast<std::size_t>(offset) : static_cast<std::size_t>(offset);
+}
+
 // The indices [begin, end).
 struct index_range {
     std::size_t begin = 0;

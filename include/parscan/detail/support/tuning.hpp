@@ -25,11 +25,6 @@ inline constexpr std::size_t piece_bytes = 2 * kib;
 // A piece in which no more segments end than this is reduced one segment at a time.
 inline constexpr std::size_t few_tails = 2;
 
-// Workers take whole columns of an array if it has enough blocks of them, and otherwise rows.
-inline constexpr std::size_t column_block_bytes = 2 * kib;
-inline constexpr std::size_t enough_column_blocks = 32;
-inline constexpr std::size_t tall_matrix_bytes = 256 * kib;
-
 // Any other operator on small values scans so many rows side by side. The length of a row is an odd
 // number of cache lines, so that the rows fall in different sets of the cache.
 inline constexpr std::size_t row_count = 16;
@@ -38,14 +33,28 @@ inline constexpr std::size_t most_row_value_bytes = 64;
 // A plain loop is faster than shorter rows.
 inline constexpr std::size_t least_row_length = 16;
 
+// Lines that lie side by side sum their floating values in blocks of at least this many steps. It
+// is an odd number of cache lines.
+inline constexpr std::size_t least_block_steps = 272;
+// A line of numbers that lies along memory is scanned alone from this length on.
+inline constexpr std::size_t least_lone_line = 128;
+// So are lines that are too few to fill half the lanes, and fewer than 64 lines of a user's values
+// if they are long enough to be shared among workers.
+inline constexpr std::size_t least_lanes = row_count / 2;
+inline constexpr std::size_t few_long_lines = 64;
+inline constexpr std::size_t long_line_bytes = 256 * kib;
+
 // The rest affect their speed alone.
 
 inline constexpr std::size_t prefetch_bytes = 4 * kib;
 // Below this, an input is likely to be in a near cache and is not prefetched.
 inline constexpr std::size_t prefetch_limit_bytes = 256 * kib;
-// A scan down columns takes at least so many rows at a time, and at least so many bytes.
-inline constexpr std::size_t least_rows_at_once = 4;
-inline constexpr std::size_t least_bytes_at_once = 2 * kib;
+// The buffer of a panel. One that needs no buffer has at least so many steps, to keep its running
+// values in registers, and no more if it is wide, to keep memory from being read in many places.
+inline constexpr std::size_t panel_bytes = 8 * kib;
+inline constexpr std::size_t least_panel_steps = 4;
+// A worker takes lines that together are at least this wide.
+inline constexpr std::size_t least_stripe_bytes = 512;
 // Shorter rows have too many partial cache lines to be streamed.
 inline constexpr std::size_t least_streamed_row_bytes = 1 * kib;
 // No output below this size bypasses the cache, however small the cache is.
