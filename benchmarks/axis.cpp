@@ -1,12 +1,17 @@
-// Scans along one axis of an array.
+// Scans and reductions along one axis of an array.
 
 #include "support/data.hpp"
+#include "support/lines.hpp"
 #include "support/race.hpp"
 
+#include <oneapi/tbb/parallel_for.h>
 #include <parscan/parscan.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <functional>
+#include <iterator>
 #include <numeric>
 #include <string>
 #include <vector>
@@ -14,44 +19,80 @@
 namespace {
 
 using parscan::par;
+using parscan::strided;
 
-const char* const group = "structured scans";
+const char* const group = "axes";
 
-void axis(const std::string& name, std::size_t outer, std::size_t length, std::size_t inner) {
-    race cell(group, "axis float, " + name, outer * length * inner, 2);
+template <class T, class Op = std::plus<>>
+void scan(const std::string& name, line_shape shape, Op op = {}) {
+    race cell(group, name, shape.size(), goal_at(shape.size(), 2, 1.3));
     if (!cell.wanted()) return;
-    const std::vector<float> in = random_numbers<float>(cell.size);
-    std::vector<float> out(cell.size);
-    const auto loop = [&] {
-        for (std::size_t first = 0; first < in.size(); first += length * inner) {
-            const float* const from = &in[first];
-            float* const to = &out[first];
-            if (inner == 1) {
-                std::partial_sum(from, from + length, to);
-                continue;
-            }
-            for (std::size_t index = 0; index < inner; ++index) to[index] = from[index];
-            for (std::size_t index = inner; index < length * inner; ++index) {
-                to[index] = to[index - inner] + from[index];
-            }
-        }
-    };
-    loop();
-    cell.add(role::baseline, "plain loop", loop);
-    add_limits(cell, 2 * cell.size * sizeof(float));
-    cell.add(role::ours, "par",
-             [&] { parscan::inclusive_scan_axis(par, in, out, {outer, length, inner}, 1); });
+    const std::vector<float> numbers = random_numbers<float>(cell.size);
+    const std::vector<T> in(numbers.begin(), numbers.end());
+    std::vector<T> out(cell.size);
+    const auto first = [from = in.data()](std::size_t index) { return from[index]; };
+    const auto next = [first, op](T running, std::size_t index) { return op(running, first(index)); };
+    for (std::size_t matrix = 0; matrix < shape.outer; ++matrix) run_columns(shape, matrix * shape.length * shape.inner, shape.inner, out.data(), first, next);
+    add_line_peers(cell, shape, out.data(), first, next);
+    add_limits(cell, 2 * cell.size * sizeof(T));
+    cell.add(role::ours, "par", [&] { parscan::inclusive_scan_axis(par, in, out, {shape.outer, shape.length, shape.inner}, 1, op); });
     run_for(cell, out, std::vector(out));
 }
+
+// The rows of a pitched image, each from its end.
+void pitched_and_reversed(std::size_t side) {
+    race cell(group, "pitched and reversed rows", side * side, goal_at(side * side, 2, 1.3));
+    if (!cell.wanted()) return;
+    const std::size_t pitch = side + 9;
+    const std::vector<float> in = random_numbers<float>(side * pitch);
+    std::vector<float> out(in.size(), 77);
+    const auto row = [&](std::size_t index) {
+        const std::reverse_iterator from(&in[index * pitch + side]);
+        std::partial_sum(from, from + static_cast<std::ptrdiff_t>(side), std::reverse_iterator(&out[index * pitch + side]));
+    };
+    const auto loop = [&] { for (std::size_t index = 0; index < side; ++index) row(index); };
+    loop();
+    cell.add(role::baseline, "plain loop", loop);
+    cell.add(role::peer, "tbb::parallel_for", [&] { tbb::parallel_for(std::size_t{0}, side, row); });
+    add_limits(cell, 2 * cell.size * sizeof(float));
+    cell.add(role::ours, "par", [&] {
+        parscan::inclusive_scan_axis(par, strided(in.data(), {side, side}, {pitch, 1}).reversed(1), strided(out.data(), {side, side}, {pitch, 1}).reversed(1), 1);
+    });
+    run_for(cell, out, std::vector(out));
+}
+
+struct sums {
+    float plain;
+    float squares;
+
+    sums(float x = 0) : plain(x), squares(x * x) {} // NOLINT(*-explicit-*)
+    bool operator==(const sums&) const = default;
+    friend sums operator+(sums a, sums b) {
+        a.plain += b.plain;
+        a.squares += b.squares;
+        return a;
+    }
+};
 
 const suite axis_races(52, false, [] {
     for (const std::size_t size : {in_cache, from_memory}) {
         const auto side = static_cast<std::size_t>(std::sqrt(double(size)));
-        axis("down a square", 1, side, side);
-        axis("along a square", side, side, 1);
-        axis("3 long lines", 1, size / 3, 3);
-        axis("lines of 3", size / 3, 3, 1);
-        axis("many 4 x 4", size / 16, 4, 4);
+        for (const std::size_t count : {std::size_t{2}, std::size_t{3}, std::size_t{20}, side}) {
+            const std::string other = count == side ? "n" : std::to_string(count);
+            scan<float>("{n, " + other + "} down", {1, size / count, count});
+            scan<float>("{n, " + other + "} along", {size / count, count, 1});
+            if (count != 2) continue;
+            scan<float>("{2, n} down", {1, count, size / count});
+            scan<float>("{2, n} along", {count, size / count, 1});
+        }
+        scan<float>("many 4 x 4", {size / 16, 4, 4});
+        scan<float>("rows of 3 channels", {side, side / 3, 3});
+        pitched_and_reversed(side);
+        const auto larger = [](float a, float b) { return std::max(a, b); };
+        scan<float>("a lambda, down", {1, side, side}, larger);
+        scan<float>("a lambda, along", {side, side, 1}, larger);
+        scan<sums>("a struct, down", {1, side / 2, side});
+        scan<sums>("a struct, along", {side / 2, side, 1});
     }
 });
 

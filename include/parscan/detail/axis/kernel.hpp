@@ -10,6 +10,8 @@
 #include <parscan/detail/simd/dispatch.hpp>
 #include <parscan/detail/simd/operators.hpp>
 
+#include <tuple>
+#include <concepts>
 #include <cstddef>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
@@ -20,125 +22,154 @@ struct panel_state {
     T* values;
     T* block_sums;  // what a floating sum has gathered since `values` last took it in
     const T* start; // of every line, where they are `fresh`; null if the first step makes it
-    bool fresh;     // `values` are not set yet
+    const T* zero; // what a block starts from
+bool fresh;     // `values` are not set yet
     bool starts_block;
     bool ends_block;
     bool kept; // the values are needed after this panel
 };
 
+// Calls `take(steps, state)` for each band of a panel.
+template <class T, class Take>
+PARSCAN_KERNEL_STEP void for_each_band(const panel_shape& shape, const panel_state<T>& whole, Take take) {
+    panel_state<T> state = whole;
+    for (index_range rest{0, shape.steps}; !rest.empty(); state.fresh = state.starts_block = false) {
+        const index_range steps = rest.take(shape.band);
+        state.ends_block = whole.ends_block && rest.empty();
+        state.kept = whole.kept || !rest.empty();
+        take(steps, state);
+    }
+}
+
 // For numbers, in panels of any width. `Step::next` gives the running values after one step.
 template <class Step, mode Mode>
 struct number_panel_kernel {
     template <std::size_t Bytes, class T, class... Elements>
-    PARSCAN_KERNEL_STEP static void run(const panel_shape* shape, const panel_state<T>* state,
-                                        const panel<T>* out, const panel<Elements>*... in) {
-        widest_first<lanes_for<typename Step::kind, T, Bytes>>(
-            panel_shape(*shape), panel_state<T>(*state), 0, panel<T>(*out),
-            panel<Elements>(*in)...);
+    PARSCAN_KERNEL_STEP static void run(const panel_shape* given, const panel_state<T>* whole, const panel<T>* out, const panel<Elements>*... in) {
+        const panel_shape shape = *given;
+        for_each_band(shape, *whole, [&](index_range steps, const panel_state<T>& state) PARSCAN_INLINE_LAMBDA {
+            widest_first<lanes_for<typename Step::kind, T, Bytes>>(shape, steps.size(), state, 0, out->from(0, steps.begin, 0), in->from(0, steps.begin, 0)...);
+        });
     }
 
 private:
     template <std::size_t Lanes, class T, class... Elements>
-    PARSCAN_KERNEL_STEP static void
-    widest_first(const panel_shape& shape, const panel_state<T>& state, std::size_t first,
-                 const panel<T>& out, const panel<Elements>&... in) {
+    PARSCAN_KERNEL_STEP static void widest_first(panel_shape shape, std::size_t steps, panel_state<T> state, std::size_t first, panel<T> out, panel<Elements>... in) {
         const std::size_t end = shape.width() / Lanes * Lanes;
-        const pack<T, Lanes> start = splat<Lanes>(*state.start);
-        const pack<T, Lanes> zero = splat<Lanes>(Step::kind::template identity<T>());
-        for (std::size_t group = 0; first != end && group < shape.groups; ++group) {
-            for (std::size_t lane = first; lane != end; lane += Lanes) {
-                const std::size_t line = group * shape.pitch() + lane;
-                pack<T, Lanes> carry = state.fresh ? start : load<T, Lanes>(state.values + line);
-                pack<T, Lanes> running = carry;
-                if constexpr (Step::in_blocks)
-                    running = state.starts_block ? zero : load<T, Lanes>(state.block_sums + line);
-                run_steps(shape.steps, carry, running, out,
-                          out.data == nullptr ? nullptr : out.at(group, 0, lane),
-                          panel<Elements>{in.at(group, 0, lane), 0, in.step, in.prefetch_bytes}...);
-                if (!state.kept) continue;
-                if (Step::in_blocks && !state.ends_block)
-                    store(state.block_sums + line, running);
-                else
-                    carry = whole(carry, running);
-                store(state.values + line, carry);
+        if (first != end) {
+            const pack<T, Lanes> start = splat<Lanes>(*state.start);
+            const pack<T, Lanes> zero = Step::in_blocks ? splat<Lanes>(*state.zero) : start;
+            const std::size_t groups = shape.groups;
+            // Many short lines need nothing else, and would spend most of their time on it.
+            const bool alone = state.fresh && !state.kept;
+            if (alone && end - first == Lanes) {
+                for (std::size_t group = 0; group < groups; ++group)
+                    take_steps(steps, start, Step::in_blocks ? zero : start, out.from(group, 0, first), in.from(group, 0, first)...);
+                first = end;
+            }
+            for (std::size_t group = 0; first != end && group < groups; ++group) {
+                for (std::size_t lane = first; lane != end; lane += Lanes) {
+                    const std::size_t line = group * shape.pitch() + lane;
+                    const pack<T, Lanes> carry = state.fresh ? start : load<T, Lanes>(state.values + line);
+                    pack<T, Lanes> running = carry;
+                    if constexpr (Step::in_blocks) running = state.starts_block ? zero : load<T, Lanes>(state.block_sums + line);
+                    running = take_steps(steps, carry, running, out.from(group, 0, lane), in.from(group, 0, lane)...);
+                    if (!state.kept) continue;
+                    const bool takes_in = !Step::in_blocks || state.ends_block;
+if (takes_in) store(state.values + line, whole(carry, running));
+else store(state.block_sums + line, running);
+if (!takes_in && state.fresh) store(state.values + line, carry);
+                }
             }
         }
         if constexpr (Lanes > 1) {
-            if (end != shape.width()) widest_first<Lanes / 2>(shape, state, end, out, in...);
+            if (end != shape.width()) widest_first<Lanes / 2>(shape, steps, state, end, out, in...);
         }
     }
 
     template <class Pack>
     PARSCAN_INLINE static Pack whole(const Pack& carry, const Pack& running) {
-        if constexpr (Step::in_blocks)
-            return vector_plus::combine(carry, running);
-        else
-            return running;
+        if constexpr (Step::in_blocks) return vector_plus::combine(carry, running);
+        else return running;
     }
 
     template <class T, std::size_t Lanes, class... Elements>
-    PARSCAN_KERNEL_STEP static void run_steps(std::size_t steps, const pack<T, Lanes>& carry,
-                                              pack<T, Lanes>& running, const panel<T>& out, T* to,
-                                              const panel<Elements>&... in) {
-        const auto advance = [&](std::size_t step) PARSCAN_INLINE_LAMBDA {
-            (prefetch(in.at(0, step, 0), in.prefetch_bytes), ...);
-            running = Step::next(running, load<T, Lanes>(in.at(0, step, 0))...);
+    PARSCAN_INLINE static pack<T, Lanes> take_steps(std::size_t steps, const pack<T, Lanes>& carry, const pack<T, Lanes>& first, panel<T> out, panel<Elements>... in) {
+        pack<T, Lanes> running = first;
+        const auto for_steps = [&](auto put) PARSCAN_INLINE_LAMBDA {
+            for (std::size_t step = 0; step < steps; ++step) {
+                const pack<T, Lanes> before = running;
+                if constexpr (sizeof running >= unit_bytes) (prefetch(in.at(0, step, 0), in.prefetch_bytes), ...);
+                running = Step::next(running, load<T, Lanes>(in.at(0, step, 0))...);
+                put(out.at(0, step, 0), whole(carry, Mode == mode::inclusive ? running : before));
+            }
         };
-        if (to == nullptr) {
-            for (std::size_t step = 0; step < steps; ++step) advance(step);
-            return;
-        }
-        for (std::size_t step = 0; step < steps; ++step) {
-            const pack<T, Lanes> before = running;
-            advance(step);
-            const pack<T, Lanes> result = whole(carry, Mode == mode::inclusive ? running : before);
-            if (out.streamed)
-                stream(to + as_signed(step) * out.step, result);
-            else
-                store(to + as_signed(step) * out.step, result);
-        }
+        if (out.use == panel_use::stored) for_steps([&](T* to, const pack<T, Lanes>& x) PARSCAN_INLINE_LAMBDA { if (sizeof x >= unit_bytes && out.prefetch_bytes != 0) prefetch(to, out.prefetch_bytes); store(to, x); });
+        else if (out.use == panel_use::streamed) for_steps([](T* to, const pack<T, Lanes>& x) PARSCAN_INLINE_LAMBDA { stream(to, x); });
+        else for_steps([](T* /*to*/, const pack<T, Lanes>& /*x*/) PARSCAN_INLINE_LAMBDA {});
+        return running;
     }
 };
 
-// For any function of a running value and an element of each input, in whole columns.
-template <mode Mode>
+// For any function of a running value and an element of each input. Lanes go a column at a time,
+// and the rest of a wide panel one by one.
+template <mode Mode, bool Interleaved>
 struct column_panel_kernel {
     template <std::size_t Bytes, class Function, class T, class... Elements>
-    PARSCAN_KERNEL_STEP static void run(Function* function, panel_shape shape, panel_state<T> state,
-                                        panel<T> out, panel<Elements>... in) {
-        for (std::size_t group = 0; group < shape.groups; ++group) {
-            for (std::size_t lane = 0; lane < shape.width(); lane += row_count) {
-                T* const line = state.values + group * shape.pitch() + lane;
-                column_registers<T, Bytes> running{};
-                if (!state.fresh || state.start != nullptr)
-                    running.read_at(state.fresh ? state.start : line);
-                for (std::size_t step = 0; step < shape.steps; ++step) {
-                    const column_registers<T, Bytes> before = running;
-                    (prefetch(in.at(group, step, lane), in.prefetch_bytes), ...);
-                    if (step == 0 && state.fresh && state.start == nullptr)
-                        (running.read_at(in.at(group, 0, lane)), ...);
-                    else
-                        advance<sizeof...(in)>(running, *function, {in.at(group, step, lane)...},
-                                               std::index_sequence_for<Elements...>{});
-                    if (out.data != nullptr)
-                        (Mode == mode::inclusive ? running : before)
-                            .write_at(out.at(group, step, lane));
-                }
-                if (state.kept) running.write_at(line);
+    PARSCAN_KERNEL_STEP static void run(Function* function, panel_shape shape, panel_state<T> whole, panel<T> out, panel<Elements>... in) {
+        for_each_band(shape, whole, [&](index_range steps, const panel_state<T>& state) PARSCAN_INLINE_LAMBDA {
+            for (std::size_t group = 0; group < shape.groups; ++group) {
+                T* const values = state.values + group * shape.pitch();
+                std::size_t lane = 0;
+                for (; lane + row_count <= shape.width(); lane += row_count)
+                    take_column<Bytes>(*function, steps.size(), state, values + lane, out.from(group, steps.begin, lane), in.from(group, steps.begin, lane)...);
+                for (; lane < shape.width(); ++lane)
+                    take_lane(*function, steps.size(), state, values + lane, out.from(group, steps.begin, lane), in.from(group, steps.begin, lane)...);
             }
-        }
+        });
     }
 
 private:
-    template <std::size_t Count, class T, std::size_t Bytes, class Function, std::size_t... Input>
-    PARSCAN_KERNEL_STEP static void advance(column_registers<T, Bytes>& running, Function& function,
-                                            const operands<const void*, Count>& places,
-                                            std::index_sequence<Input...> /*inputs*/) {
-        operands<column<T>, Count> elements;
-        column<T> left; // NOLINT(*-member-init)
-        running.write(left);
-        ((running.read_at(places[Input]), running.write(elements[Input])), ...);
-        detail::apply(running, function, left, elements[Input]...);
+    template <std::size_t Bytes, class T>
+    PARSCAN_INLINE static column<T, Interleaved> column_at(const T* place) {
+        // NOLINTBEGIN(*-member-init)
+        column_registers<T, Bytes> values;
+        column<T, Interleaved> copy;
+        // NOLINTEND(*-member-init)
+        values.read_at(place);
+        values.write_at(&copy);
+        return copy;
+    }
+
+    template <std::size_t Bytes, class Function, class T, class... Elements>
+    PARSCAN_KERNEL_STEP static void take_column(Function& function, std::size_t steps, const panel_state<T>& state, T* values, panel<T> out, panel<Elements>... in) {
+        column_registers<T, Bytes> running{};
+        if (!state.fresh || state.start != nullptr) running.read_at(state.fresh ? state.start : values);
+        for (std::size_t step = 0; step < steps; ++step) {
+            const column_registers<T, Bytes> before = running;
+            for (std::size_t byte = 0; byte < sizeof running; byte += tuning::cache_line) (prefetch(in.at(0, step, 0), in.prefetch_bytes + byte), ...);
+            if (step == 0 && state.fresh && state.start == nullptr) {
+                (running.read_at(in.data), ...);
+            } else {
+                column<T, Interleaved> left; // NOLINT(*-member-init)
+                running.write_at(&left);
+                detail::apply(running, function, left, column_at<Bytes, T>(in.at(0, step, 0))...);
+            }
+            if (out.use != panel_use::none) (Mode == mode::inclusive ? running : before).write_at(out.at(0, step, 0));
+        }
+        if (state.kept) running.write_at(values);
+    }
+
+    template <class Function, class T, class... Elements>
+    PARSCAN_KERNEL_STEP static void take_lane(Function& function, std::size_t steps, const panel_state<T>& state, T* value, panel<T> out, panel<Elements>... in) {
+        const bool starts_on_element = state.fresh && state.start == nullptr;
+        T running = *(starts_on_element ? std::get<0>(std::tuple(in.data...)) : state.fresh ? state.start : value);
+        for (std::size_t step = 0; step < steps; ++step) {
+            const T before = running;
+            if (step != 0 || !starts_on_element) running = detail::call_inlined<T>(function, running, *in.at(0, step, 0)...);
+            if (out.use != panel_use::none) *out.at(0, step, 0) = Mode == mode::inclusive ? running : before;
+        }
+        *value = running;
     }
 };
 

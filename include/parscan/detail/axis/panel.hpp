@@ -13,6 +13,7 @@
 #include <parscan/detail/rows/transpose.hpp>
 #include <parscan/detail/support/tuning.hpp>
 
+#include <cstdint>
 #include <array>
 #include <cstddef>
 #include <cstring>
@@ -29,8 +30,9 @@ struct panel_shape {
     std::size_t steps;
     std::size_t inner;
     std::size_t lanes;
+std::size_t band = SIZE_MAX; // the steps that all lanes take before any goes on
 
-    [[nodiscard]] std::size_t width() const { return wide ? lanes : inner * row_count; }
+[[nodiscard]] std::size_t width() const { return wide ? lanes : inner * row_count; }
     [[nodiscard]] std::size_t pitch() const { return divide_up(width(), row_count) * row_count; }
 };
 
@@ -44,18 +46,22 @@ struct panel_strides {
     std::ptrdiff_t ahead; // to the panel to prefetch
 };
 
-// What the kernels see. Values of several words are in columns.
+// How results get to a panel.
+enum class panel_use : std::uint8_t { none, stored, streamed };
+
+// What the kernels see. Values are in columns, unless the panel is wide.
 template <class T>
 struct panel {
     T* data = nullptr;
     std::ptrdiff_t group = 0;
     std::ptrdiff_t step = 0;
     std::size_t prefetch_bytes = 0;
-    bool streamed = false;
+    panel_use use = panel_use::none;
 
     [[nodiscard]] PARSCAN_INLINE T* at(std::size_t set, std::size_t index, std::size_t lane) const {
-        return data + (as_signed(set) * group + as_signed(index) * step + as_signed(lane));
-    }
+        return data + (as_signed(set) * group + as_signed(index) * step + as_signed(lane)); }
+
+[[nodiscard]] PARSCAN_INLINE panel from(std::size_t set, std::size_t index, std::size_t lane) const { return {at(set, index, lane), group, step, prefetch_bytes, use}; }
 };
 
 // Moves `words` of each of 16 rows to or from columns.
@@ -111,7 +117,7 @@ public:
     explicit panel_buffer(Iterator first) : first_(std::move(first)) {}
 
     static bool can_use_in_place(std::ptrdiff_t lane_stride) {
-        return same_type && words_in<T> == 1 && lane_stride == 1;
+        return same_type && lane_stride == 1;
     }
 
     // The buffer keeps the order of the array's strides, and has a broadcast element once.
@@ -189,7 +195,7 @@ private:
         }
     }
 
-    // The lanes after the last repeat the first.
+    
     template <bool Reads>
     void copy_steps([[maybe_unused]] bool streaming) {
         if constexpr (same_type) {
@@ -197,8 +203,7 @@ private:
             for_outer_loops([&](std::ptrdiff_t at, T* lanes) {
                 if constexpr (Reads) {
                     std::memcpy(static_cast<void*>(lanes), first_ + at, bytes);
-                    for (std::size_t lane = shape_.lanes; lane < shape_.pitch(); ++lane)
-                        std::memcpy(static_cast<void*>(lanes + lane), first_ + at, sizeof(T));
+                    
                 } else {
                     copy_bytes(lanes, bytes, first_ + at, streaming);
                 }
@@ -212,7 +217,7 @@ private:
 #if defined(PARSCAN_VECTORS)
         if constexpr (same_type) {
             if (run.from == 1 && run.count * sizeof(T) >= unit_bytes &&
-                (words_in<T> == 1 || run.to == row_count)) {
+                (words_in<T> == 1 || (run.to == row_count && !shape_.wide))) {
                 return transpose_rows<Reads>(
                     reinterpret_cast<unsigned char*>(const_cast<T*>(first_) + at), rows,
                     strides_.lane * as_signed(sizeof(T)), run.count * words_in<T>,
@@ -232,16 +237,14 @@ private:
             } else {
                 for (std::size_t row = 0; row < rows; ++row) {
                     Iterator place = offset_by(first_, at + as_signed(row) * stride);
-                    detail::write(place, words_in<T> == 1
-                                             ? T(lanes[row])
+                    detail::write(place, words_in<T> == 1 || shape_.wide ? T(lanes[row])
                                              : (*reinterpret_cast<column<T>*>(lanes))[row]);
                 }
             }
         }
     }
 
-    PARSCAN_INLINE static void set(T* lanes, std::size_t row, const T& value) {
-        if constexpr (words_in<T> == 1)
+    PARSCAN_INLINE void set(T* lanes, std::size_t row, const T& value) const { if (words_in<T> == 1 || shape_.wide)
             lanes[row] = value;
         else
             reinterpret_cast<column<T>*>(lanes)->set(row, value);

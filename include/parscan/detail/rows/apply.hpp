@@ -37,22 +37,22 @@ PARSCAN_END_CONVERSIONS
 
 // to[row] = function(from[row]...). The loop stores only to a local, so that the compiler need not
 // ask what its stores could alias.
-template <class T, std::size_t Bytes, class Function, class... Operands>
+template <class T, std::size_t Bytes, class Function, bool Interleaved, class... Operands>
 PARSCAN_KERNEL_STEP void apply(column_registers<T, Bytes>& to, Function& function,
-                               const column<Operands>&... from) {
+                               const column<Operands, Interleaved>&... from) {
     // GCC keeps a single number in registers only if each register has a loop of its own.
     constexpr bool one_number = Bytes >= 32 && words_in<T> == 1 && std::is_scalar_v<scalar_of<T>> &&
                                 ((sizeof(Operands) == sizeof(T)) && ...);
     constexpr std::size_t rows =
         one_number && !PARSCAN_BIT(__clang__) ? column_registers<T, Bytes>::lanes : row_count;
-    column<T> results; // NOLINT(*-member-init)
+    column<T, Interleaved> results; // NOLINT(*-member-init)
     PARSCAN_UNROLL
     for (std::size_t first = 0; first < row_count; first += rows) {
         PARSCAN_VECTOR_LOOP
         for (std::size_t row = 0; row < rows; ++row)
             results.set(first + row, detail::call_inlined<T>(function, from[first + row]...));
     }
-    to.read(results);
+    to.read_at(&results);
 }
 
 // running = op(running, right)

@@ -105,21 +105,30 @@ PARSCAN_INLINE void to_words(T value, const Words& word, std::index_sequence<Ind
     ((word(Index) = words[Index]), ...);
 }
 
-template <class T>
+// With `Interleaved`, the values lie as in an array.
+template <class T, bool Interleaved = false>
 struct column {
     operands<word_lanes<word_of<T>>, words_in<T>> words;
 
     PARSCAN_INLINE T operator[](std::size_t row) const {
-        return from_words<T>([&](std::size_t index)
-                                 PARSCAN_INLINE_LAMBDA { return words[index].lanes[row]; });
+        return from_words<T>([&](std::size_t index) PARSCAN_INLINE_LAMBDA { return words[index].lanes[row]; });
     }
 
     PARSCAN_INLINE void set(std::size_t row, const T& value) {
-        to_words(
-            value,
-            [&](std::size_t index)
-                PARSCAN_INLINE_LAMBDA -> auto& { return words[index].lanes[row]; },
-            std::make_index_sequence<words_in<T>>{});
+        to_words(value, [&](std::size_t index) PARSCAN_INLINE_LAMBDA -> auto& { return words[index].lanes[row]; }, std::make_index_sequence<words_in<T>>{});
+    }
+};
+
+template <class T>
+struct alignas(column<T>) column<T, true> {
+    operands<word_of<T>, words_in<T> * row_count> words;
+
+    PARSCAN_INLINE T operator[](std::size_t row) const {
+        return from_words<T>([&](std::size_t index) PARSCAN_INLINE_LAMBDA { return words[row * words_in<T> + index]; });
+    }
+
+    PARSCAN_INLINE void set(std::size_t row, const T& value) {
+        to_words(value, [&](std::size_t index) PARSCAN_INLINE_LAMBDA -> auto& { return words[row * words_in<T> + index]; }, std::make_index_sequence<words_in<T>>{});
     }
 };
 
@@ -140,7 +149,7 @@ struct column_registers {
 
     registers<word_of<T>, lanes, count> packs;
 
-    // `place` has a column, or for values of one word any array of as many values.
+    // `place` has a column, or an array of as many values.
     PARSCAN_KERNEL_STEP void read_at(const void* place) {
         if constexpr (lanes == 1) {
             std::memcpy(packs, place, sizeof packs);

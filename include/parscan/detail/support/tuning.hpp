@@ -54,7 +54,7 @@ inline constexpr std::size_t prefetch_limit_bytes = 256 * kib;
 inline constexpr std::size_t panel_bytes = 8 * kib;
 inline constexpr std::size_t least_panel_steps = 4;
 // A worker takes lines that together are at least this wide.
-inline constexpr std::size_t least_stripe_bytes = 512;
+inline constexpr std::size_t least_stripe_bytes = 2 * kib;
 // Shorter rows have too many partial cache lines to be streamed.
 inline constexpr std::size_t least_streamed_row_bytes = 1 * kib;
 // No output below this size bypasses the cache, however small the cache is.
