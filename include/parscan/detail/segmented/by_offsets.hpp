@@ -4,6 +4,7 @@
 
 #include <parscan/detail/call/arguments.hpp>
 #include <parscan/detail/call/range_arguments.hpp>
+#include <parscan/detail/call/tables.hpp>
 #include <parscan/detail/io/indexable.hpp>
 #include <parscan/detail/io/iterators.hpp>
 #include <parscan/detail/io/overlap.hpp>
@@ -47,16 +48,6 @@ auto checked_table(const Policy& policy, Offsets& offsets, std::size_t elements)
         fail<std::invalid_argument>("parscan: offsets passes the end of in");
     }
     return table;
-}
-
-// Throws if `size` results would share storage with any of `count` elements.
-template <class Out, class In>
-void require_apart(const Out& out, std::size_t size, const In& in, std::size_t count,
-                   const char* complaint) {
-    if (size == 0 || count == 0) return;
-    require_at_most(overlap::none,
-                    overlap_of(detail::footprints_of(in, count), detail::footprints_of(out, size)),
-                    complaint);
 }
 
 template <mode Mode, class Policy, class In, class Offsets, class Out, class Op, class Init>
