@@ -24,6 +24,7 @@ target_link_libraries(compile_time_samples PRIVATE parscan::parscan)
 
 find_package(OpenMP QUIET COMPONENTS CXX)
 if(OpenMP_CXX_FOUND)
+    target_sources(parscan_benchmarks PRIVATE tables.cpp)
     target_link_libraries(parscan_benchmarks PRIVATE OpenMP::OpenMP_CXX)
 endif()
 

@@ -61,6 +61,7 @@ endfunction()
 
 add_suite(core LABEL core SOURCES simd/optimised_test.cpp)
 add_suite(axis/axis LABEL bounds)
+add_suite(buckets/buckets LABEL bounds)
 add_suite(call/function_objects LABEL threads)
 add_suite(call/lifetimes LABEL bounds)
 add_suite(call/policies)
@@ -73,9 +74,11 @@ add_suite(compaction/compaction_ranges LABEL bounds)
 add_suite(elementwise/elementwise LABEL bounds)
 add_suite(elementwise/elementwise_overlap LABEL threads)
 add_suite(io/iterators LONG)
+add_suite(moving/moving LABEL bounds)
 add_suite(offsets/offsets LABEL bounds)
 add_suite(recurrence/recurrence LABEL bounds)
 add_suite(reduce/reduce)
+add_suite(runs/runs LABEL bounds)
 add_suite(runtime/concurrency LABEL threads)
 add_suite(runtime/control_groups)
 add_suite(scan/contract LONG)
@@ -91,9 +94,9 @@ add_suite(segmented/segments_overlap LABEL bounds)
 add_suite(sort/radix_sort LONG LABEL bounds)
 
 # These try types and schedules, not generated code, and take GCC half as long again at -O2.
-foreach(name IN ITEMS compaction_overlap compaction_ranges concurrency contract elementwise_overlap
-        faults function_objects iterators lifetimes networks policies ranges reduce segments_overlap
-        type_matrix types widening)
+foreach(name IN ITEMS buckets compaction_overlap compaction_ranges concurrency contract
+        elementwise_overlap faults function_objects iterators lifetimes moving networks policies ranges
+        reduce runs segments_overlap type_matrix types widening)
     target_compile_options(${name}_test PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O1>)
 endforeach()
 

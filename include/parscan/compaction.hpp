@@ -9,7 +9,9 @@
 #include <parscan/detail/call/arguments.hpp>
 #include <parscan/detail/call/function_object.hpp>
 #include <parscan/detail/call/range_arguments.hpp>
+#include <parscan/detail/compaction/count.hpp>
 #include <parscan/detail/compaction/entry.hpp>
+#include <parscan/detail/compaction/remove.hpp>
 #include <parscan/detail/io/iterators.hpp>
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/policy.hpp> // IWYU pragma: export
@@ -72,6 +74,26 @@ inline constexpr struct unique_copy_call : detail::call_on_iterators<unique_copy
     }
 } unique_copy;
 
+// Moves the elements that do not satisfy `predicate` to the front, and returns their end.
+inline constexpr struct remove_if_call : detail::call_on_iterators<remove_if_call> {
+    PARSCAN_USAGE("remove_if(first, last, predicate), or ranges::remove_if on a range")
+
+    template <execution_policy Policy, multipass_iterator In, function_object Predicate>
+    static constexpr In run(const Policy& policy, In first, In last, Predicate predicate) {
+        return detail::remove_all(policy, std::move(first), last, predicate);
+    }
+} remove_if;
+
+// Returns the number of elements that satisfy `predicate`.
+inline constexpr struct count_if_call : detail::call_on_iterators<count_if_call> {
+    PARSCAN_USAGE("count_if(first, last, predicate), or ranges::count_if on a range")
+
+    template <execution_policy Policy, iterator In, function_object Predicate>
+    static constexpr auto run(const Policy& policy, In first, In last, Predicate predicate) {
+        return detail::count_all(policy, std::move(first), last, predicate);
+    }
+} count_if;
+
 } // namespace PARSCAN_TARGET
 
 // The same calls on ranges. An output is a range or an iterator. A range may be shorter than `in`:
@@ -124,6 +146,27 @@ inline constexpr struct unique_copy_call : detail::call_on_ranges<unique_copy_ca
         return detail::compact_runs_of_range(policy, in, std::forward<Out>(out), same);
     }
 } unique_copy;
+
+inline constexpr struct remove_if_call : detail::call_on_ranges<remove_if_call> {
+    PARSCAN_USAGE("ranges::remove_if(range, predicate), or remove_if on iterators")
+
+    template <execution_policy Policy, std::ranges::forward_range Range, function_object Predicate>
+    static constexpr std::ranges::borrowed_iterator_t<Range>
+    run(const Policy& policy, Range&& range, Predicate predicate) {
+        return detail::remove_all(policy, std::ranges::begin(range), detail::end_of(range),
+                                  predicate);
+    }
+} remove_if;
+
+inline constexpr struct count_if_call : detail::call_on_ranges<count_if_call> {
+    PARSCAN_USAGE("ranges::count_if(in, predicate), or count_if on iterators")
+
+    template <execution_policy Policy, std::ranges::input_range In, function_object Predicate>
+    static constexpr auto run(const Policy& policy, In&& in, Predicate predicate) {
+        const auto last = detail::end_of(in);
+        return detail::count_all(policy, std::ranges::begin(in), last, predicate);
+    }
+} count_if;
 
 } // namespace ranges::inline PARSCAN_TARGET
 } // namespace parscan

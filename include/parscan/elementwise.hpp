@@ -8,6 +8,7 @@
 #include <parscan/detail/call/arguments.hpp>
 #include <parscan/detail/call/function_object.hpp>
 #include <parscan/detail/call/range_arguments.hpp>
+#include <parscan/detail/elementwise/difference.hpp>
 #include <parscan/detail/elementwise/entry.hpp>
 #include <parscan/detail/io/iterators.hpp>
 #include <parscan/detail/support/compiler.hpp>
@@ -62,6 +63,19 @@ inline constexpr struct for_each_call : detail::call_on_iterators<for_each_call>
         return function;
     }
 } for_each;
+
+// out[0] = in[0], and then out[i] = op(in[i], in[i - 1]). `out` may be `first`. Returns the end of
+// the output.
+inline constexpr struct adjacent_difference_call
+    : detail::call_on_iterators<adjacent_difference_call> {
+    PARSCAN_USAGE(
+        "adjacent_difference(first, last, out[, op]), or ranges::adjacent_difference on ranges")
+
+    template <execution_policy Policy, iterator In, iterator Out, function_object Op = std::minus<>>
+    static constexpr Out run(const Policy& policy, In first, In last, Out out, Op op = {}) {
+        return detail::subtract_neighbours(policy, std::move(first), last, std::move(out), op);
+    }
+} adjacent_difference;
 
 // out[i] = in[indices[i]], for the indices in [first, last). Returns the end of the output.
 inline constexpr struct gather_call : detail::call_on_iterators<gather_call> {
@@ -124,6 +138,20 @@ inline constexpr struct for_each_call : detail::call_on_ranges<for_each_call> {
         return function;
     }
 } for_each;
+
+inline constexpr struct adjacent_difference_call
+    : detail::call_on_ranges<adjacent_difference_call> {
+    PARSCAN_USAGE("ranges::adjacent_difference(in, out[, op]), or adjacent_difference on iterators")
+
+    template <execution_policy Policy, std::ranges::input_range In, destination Out,
+              function_object Op = std::minus<>>
+    static constexpr auto run(const Policy& policy, In&& in, Out&& out, Op op = {}) {
+        auto first_out = detail::position_beside(in, std::forward<Out>(out));
+        const auto last = detail::end_of(in);
+        return detail::returned_position<Out>(detail::subtract_neighbours(
+            policy, std::ranges::begin(in), last, std::move(first_out), op));
+    }
+} adjacent_difference;
 
 // `in` may have any length, and the indices are not checked against it.
 inline constexpr struct gather_call : detail::call_on_ranges<gather_call> {

@@ -5,6 +5,7 @@
 #include "support/samples.hpp"
 #include "support/setups.hpp"
 
+#include <parscan/bits.hpp>
 #include <parscan/compaction.hpp>
 
 #include <algorithm>
@@ -12,10 +13,12 @@
 #include <atomic>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <deque>
 #include <functional>
 #include <iterator>
 #include <list>
+#include <memory>
 #include <numeric>
 #include <random>
 #include <ranges>
@@ -146,4 +149,81 @@ TEST_CASE("a short output may start at the input, but not within it", "[compacti
 
 TEST_CASE("compaction without a policy is constexpr", "[compaction]") {
     STATIC_REQUIRE(compacts_at_compile_time());
+}
+
+TEST_CASE("remove_if and count_if agree with the standard's", "[property]") {
+    for_each_seed(200, [](std::mt19937_64& random) {
+        std::vector<int> wanted = random_values<int>(random, random_size(random));
+        const setup way = random_setup(random, wanted.size());
+        const unsigned limit = unsigned(random()) >> random() % 12 ^ unsigned(0 - random() % 2);
+        const auto low = [limit](int x) { return unsigned(x) < limit; };
+        CAPTURE(way, wanted.size(), limit);
+        const fenced<int> all(wanted, 1, -1);
+        const auto removed = std::ptrdiff_t(std::erase_if(wanted, low));
+        way([&](auto how) {
+            REQUIRE(parscan::ranges::count_if(how, all, low) == removed);
+            require_same(std::span(all.begin(), parscan::ranges::remove_if(how, all, low)), wanted);
+        });
+        REQUIRE(all.intact());
+    });
+}
+
+TEST_CASE("remove_if moves any elements, and tests each once", "[compaction]") {
+    const auto check = [](auto how) {
+        std::deque<std::unique_ptr<int>> boxes;
+        for (int index = 0; index < 3000; ++index) boxes.push_back(std::make_unique<int>(index));
+        std::atomic<int> calls = 0;
+        const auto end = parscan::remove_if(how, boxes.begin(), boxes.end(), [&](const auto& box) {
+            ++calls;
+            return *box >= 1000 && odd(*box);
+        });
+        REQUIRE((calls == 3000 && end == boxes.begin() + 2000));
+        for (int index = 0; index < 2000; ++index)
+            REQUIRE(*boxes.begin()[index] == std::max(index, 2 * index - 1000));
+    };
+    check(setup{.where = engine::jittery, .grain = 70}.applied_to(parscan::par));
+    check(setup{.grain = 70}.applied_to(parscan::three_phase));
+    STATIC_REQUIRE([] {
+        std::array numbers{1, 2, 3, 4};
+        return parscan::count_if(numbers.begin(), numbers.end(), odd) == 2 &&
+               parscan::ranges::remove_if(numbers, odd) == numbers.begin() + 2 && numbers[1] == 4;
+    }());
+    // More than a byte can count, in each place of a piece.
+    REQUIRE(parscan::ranges::count_if(std::vector<char>(600'000, 1), odd) == 600'000);
+}
+
+TEST_CASE("bits is a mask that starts and ends anywhere in its words", "[property]") {
+    for_each_seed(200, [](std::mt19937_64& random) {
+        const std::vector<int> in = random_values<int>(random, random_size(random));
+        const setup way = random_setup(random, in.size());
+        const auto how = way.applied_to(parscan::par);
+        const std::size_t skipped = random() % 2 * (random() % 70);
+        const std::uint64_t rarity = 1U << random() % 9;
+        CAPTURE(way, in.size(), skipped, rarity);
+        std::vector<std::uint16_t> words((skipped + in.size() + 15) / 16, UINT16_MAX);
+        std::vector<int> wanted;
+        for (std::size_t index = 0, bit = skipped; index < in.size(); ++index, ++bit) {
+            if (random() % rarity == 0) {
+                wanted.push_back(in[index]);
+            } else {
+                words[bit / 16] ^= std::uint16_t(1U << bit % 16);
+            }
+        }
+        const auto mask = parscan::bits(words, skipped + in.size()) | std::views::drop(skipped);
+        require_exact_fit<std::vector<int>>(wanted, [&](auto& out) {
+            return parscan::ranges::copy_if(how, in, mask, out, std::identity{});
+        });
+        REQUIRE(std::ranges::count(mask, true) == std::ssize(wanted));
+        REQUIRE(parscan::ranges::count_if(how, mask, std::logical_not<>{}) ==
+                std::ssize(in) - std::ssize(wanted));
+        std::atomic<std::ptrdiff_t> calls = 0;
+        REQUIRE(parscan::ranges::count_if(how, mask, [&](bool set) {
+                    return ++calls != 0 && set;
+                }) == std::ssize(wanted));
+        REQUIRE(calls == std::ssize(in));
+    });
+    const auto owning = parscan::bits(std::vector{std::byte{6}}, 3);
+    STATIC_REQUIRE(std::ranges::random_access_range<decltype(owning)>);
+    REQUIRE(std::ranges::equal(owning, std::array{false, true, true}));
+    require_error_naming<std::length_error>("words", [] { parscan::bits(std::vector{1U}, 33); });
 }

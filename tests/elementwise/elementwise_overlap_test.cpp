@@ -9,11 +9,17 @@
 #include <parscan/elementwise.hpp>
 
 #include <algorithm>
+#include <array>
+#include <climits>
 #include <cstddef>
+#include <cstdint>
 #include <deque>
 #include <functional>
+#include <iterator>
+#include <list>
 #include <numeric>
 #include <random>
+#include <string>
 #include <vector>
 
 namespace {
@@ -151,4 +157,41 @@ TEST_CASE("transform may shift a deque by one place", "[elementwise]") {
                        s.begin();
             });
     }
+}
+
+TEMPLATE_TEST_CASE("adjacent_difference gives the serial result, in place too", "[property]",
+                   std::vector<unsigned>, std::deque<unsigned>) {
+    for_each_seed(100, [](std::mt19937_64& random) {
+        const auto size = static_cast<std::ptrdiff_t>(random_size(random));
+        const std::vector<unsigned> values = random_values<unsigned>(random, std::size_t(3 * size));
+        // An overlap within a deque can be seen only at its start.
+        const bool anywhere = std::ranges::contiguous_range<TestType> && random() % 2 == 0;
+        const std::ptrdiff_t out =
+            anywhere ? random_below(random, 2 * size + 1) : size * random_below(random, 2);
+        CAPTURE(size, out);
+        require_serial_result(
+            random, TestType(values.begin(), values.end()),
+            [&](auto how, TestType& all) {
+                const auto in = all.begin() + size;
+                return parscan::adjacent_difference(how, in, in + size, all.begin() + out) - in;
+            },
+            [&](TestType& all) {
+                const auto in = all.begin() + size;
+                return std::adjacent_difference(in, in + size, all.begin() + out) - in;
+            });
+    });
+}
+
+TEST_CASE("adjacent_difference takes any ranges, and does not overflow", "[elementwise]") {
+    std::vector<std::string> words;
+    parscan::ranges::adjacent_difference(parscan::par, std::list<std::string>{"a", "b", "c"},
+                                         std::back_inserter(words), std::plus<>{});
+    REQUIRE(words == std::vector<std::string>{"a", "ba", "cb"});
+    STATIC_REQUIRE([] {
+        std::array ends{INT_MAX, INT_MIN};
+        std::array<std::int64_t, 2> wide{};
+        parscan::ranges::adjacent_difference(ends, wide);
+        parscan::ranges::adjacent_difference(ends, ends);
+        return ends[1] == 1 && wide[1] == std::int64_t{INT_MIN} - INT_MAX;
+    }());
 }

@@ -7,12 +7,14 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <chrono>
 #include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <deque>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <numeric>
@@ -20,6 +22,8 @@
 #include <ranges>
 #include <span>
 #include <stdexcept>
+#include <string>
+#include <utility>
 #include <vector>
 
 namespace {
@@ -50,24 +54,72 @@ std::vector<Key> random_keys(std::mt19937_64& random, std::size_t size) {
     return keys;
 }
 
+// The indices of the keys as a stable sort leaves them, with NaNs last.
 template <class Key>
-void check_sort(const setup& way, std::vector<Key> keys) {
+std::vector<std::uint32_t> stable_order(const std::vector<Key>& keys, bool descending) {
     std::vector<std::uint32_t> order(keys.size());
     std::iota(order.begin(), order.end(), 0U);
-    std::vector<std::uint32_t> values = order;
-    std::ranges::stable_sort(order, comes_before<Key>,
-                             [&](std::uint32_t index) { return keys[index]; });
-    std::vector<Key> wanted;
-    wanted.reserve(keys.size());
-    for (const std::uint32_t index : order) wanted.push_back(keys[index]);
+    std::ranges::stable_sort(order, [&](std::uint32_t left, std::uint32_t right) {
+        const Key a = keys[left];
+        const Key b = keys[right];
+        if constexpr (std::floating_point<Key>) {
+            if (std::isnan(a) || std::isnan(b)) return !std::isnan(a);
+        }
+        return descending ? b < a : a < b;
+    });
+    return order;
+}
 
+template <class Key>
+std::vector<Key> in_order(const std::vector<Key>& keys, const std::vector<std::uint32_t>& order) {
+    std::vector<Key> sorted;
+    sorted.reserve(keys.size());
+    for (const std::uint32_t index : order) sorted.push_back(keys[index]);
+    return sorted;
+}
+
+template <class Key>
+void check_sort(const setup& way, std::vector<Key> keys) {
+    const std::vector<std::uint32_t> order = stable_order(keys, false);
+    std::vector<Key> wanted = in_order(keys, order);
     const fenced<Key> alone(keys, 1, 1);
-    parscan::radix_sort(way.applied_to(parscan::par), alone);
-    require_same(alone, wanted);
-    REQUIRE(alone.intact());
+    std::vector<std::uint32_t> values(keys.size());
+    std::iota(values.begin(), values.end(), 0U);
     parscan::radix_sort(way.applied_to(parscan::par), keys, values);
     require_same(keys, wanted);
     require_same(values, order);
+
+    const auto zeros = std::ranges::equal_range(
+        wanted, Key{0}, [](Key a, Key b) { return a != b && comes_before(a, b); });
+    std::ranges::sort(zeros, comes_before<Key>);
+    parscan::radix_sort(way.applied_to(parscan::par), alone);
+    require_same(alone, wanted);
+    REQUIRE(alone.intact());
+}
+
+// `key_of` makes a key of a number, in the same order.
+template <class Number, class KeyOf, class... Order>
+void check_every_sort(const setup& way, const std::vector<Number>& numbers, KeyOf key_of,
+                      Order... direction) {
+    using key = decltype(key_of(Number{}));
+    const std::vector<std::uint32_t> order = stable_order(numbers, sizeof...(Order) != 0);
+    const auto how = way.applied_to(parscan::par);
+    std::vector<key> keys(numbers.size());
+    std::ranges::transform(numbers, keys.begin(), key_of);
+    std::vector<std::uint32_t> indices(keys.size());
+    parscan::argsort(how, keys, indices, direction...);
+    require_same(indices, order);
+
+    std::iota(indices.begin(), indices.end(), 0U);
+    parscan::radix_sort_by(
+        how, indices, [&](std::uint32_t index) { return keys[index]; }, direction...);
+    require_same(indices, order);
+
+    const std::vector<key> wanted = in_order(keys, order);
+    std::iota(indices.begin(), indices.end(), 0U);
+    parscan::radix_sort(how, keys, indices, direction...);
+    require_same(indices, order);
+    REQUIRE(std::ranges::equal(keys, wanted, [](key a, key b) { return same_value(a, b); }));
 }
 
 } // namespace
@@ -180,7 +232,59 @@ TEST_CASE("radix_sort puts -0.0 before 0.0 and NaNs last, under every policy", "
         }
         way([&](auto how) { parscan::radix_sort(how, keys); });
         require_same(keys, wanted);
+        way([&](auto how) { parscan::radix_sort(how, keys, parscan::descending); });
+        std::reverse(wanted.begin(), wanted.end() - 100);
+        require_same(keys, wanted);
     }
+}
+
+TEST_CASE("every sort is stable in either order, on every kind of key", "[property]") {
+    enum class level : std::int16_t {};
+    using namespace std::chrono;
+    for_each_seed(60, [](std::mt19937_64& random) {
+        const std::size_t size = random_size(random) / 2;
+        const setup way = random_setup(random, size);
+        CAPTURE(way, size);
+        std::vector<float> reals = random_keys<float>(random, size);
+        for (float& real : reals)
+            real = random() % 8 != 0 ? real : random() % 2 == 0 ? 0.0F : -0.0F;
+        check_every_sort(way, reals, [](float real) { return real; }, parscan::descending);
+        const auto shorts = random_keys<std::int16_t>(random, size);
+        check_every_sort(
+            way, shorts, [](std::int16_t number) { return level{number}; }, parscan::descending);
+        const auto ints = random_keys<int>(random, size);
+        check_every_sort(way, ints,
+                         [](int number) { return sys_time<duration<int>>(duration<int>(number)); });
+    });
+}
+
+TEST_CASE("radix_sort_by sorts by a member, and argsort names misuse", "[sort]") {
+    struct person {
+        std::string name;
+        std::chrono::duration<float> age;
+    };
+    std::vector<person> people;
+    for (int index = 0; index < 500; ++index)
+        people.push_back({std::to_string(1000 + index), std::chrono::seconds(index % 7)});
+    const auto how = setup{.grain = 50}.applied_to(parscan::par);
+    const auto fail = [](const person& one) {
+        return one.name == "1400" ? throw std::range_error("thrown") : -one.age;
+    };
+    REQUIRE(message_of<std::range_error>([&] { parscan::radix_sort_by(how, people, fail); }) ==
+            "thrown");
+    REQUIRE(std::ranges::is_sorted(people, {}, &person::name));
+    parscan::radix_sort_by(how, people, &person::age, parscan::descending);
+    REQUIRE(std::ranges::is_sorted(
+        people, {}, [](const person& one) { return std::pair(-one.age, one.name); }));
+
+    std::vector<std::uint8_t> keys(257);
+    std::vector<std::uint8_t> indices(257);
+    const auto some = std::span(keys).first(256);
+    parscan::argsort(some, indices.begin());
+    REQUIRE(indices[255] == 255);
+    require_error_naming<std::overflow_error>("indices", [&] { parscan::argsort(keys, indices); });
+    require_error_naming<std::length_error>("indices", [&] { parscan::argsort(indices, some); });
+    require_error_naming<std::invalid_argument>("overlaps", [&] { parscan::argsort(some, keys); });
 }
 
 TEST_CASE("radix_sort moves values of any kind, in any indexed range", "[sort]") {

@@ -5,6 +5,7 @@
 #include <parscan/detail/call/arguments.hpp>
 #include <parscan/detail/call/path.hpp>
 #include <parscan/detail/call/range_arguments.hpp>
+#include <parscan/detail/compaction/count.hpp>
 #include <parscan/detail/compaction/job.hpp>
 #include <parscan/detail/compaction/loop.hpp>
 #include <parscan/detail/compaction/room.hpp>
@@ -127,9 +128,8 @@ constexpr std::pair<Kept, Rejected> compact(const Policy& policy, In first, cons
                                             Stencil stencil, Kept kept, Rejected rejected,
                                             Predicate& predicate, const Room& room = {}) {
     auto& tested = detail::tested(first, stencil);
-    constexpr bool callable = std::invocable<Predicate&, decltype(*tested)>;
-    static_assert(callable, "parscan: the predicate cannot be called with the input's elements");
-    if constexpr (callable && check_copy<Kept, In>() && check_copy<Rejected, In>()) {
+    if constexpr (check_predicate<Predicate, std::remove_reference_t<decltype(tested)>>() &&
+                  check_copy<Kept, In>() && check_copy<Rejected, In>()) {
         if constexpr (compactable<In, Last, Kept, Rejected> &&
                       decltype(detail::transformed(predicate, std::move(tested)))::splittable) {
             if (!std::is_constant_evaluated() &&

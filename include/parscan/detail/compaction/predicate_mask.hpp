@@ -2,6 +2,7 @@
 
 // Evaluates a predicate on each element of a piece, and packs the results into a bitmask.
 
+#include <parscan/detail/compaction/bit_iterator.hpp>
 #include <parscan/detail/compaction/bitmask.hpp>
 #include <parscan/detail/io/input.hpp>
 #include <parscan/detail/io/prefetch.hpp>
@@ -100,6 +101,17 @@ void evaluate_predicate(Input& predicate, index_range range, std::size_t size, b
         const auto* const left = predicate.template position<0>() + range.begin;
         const auto* const right = predicate.template position<1>() + range.begin;
         dispatch<equality_kernel<Wanted>>(left, right, range.size(), ahead, &selected);
+    } else if constexpr (tests_bits<Input>) {
+        const auto first = detail::advanced(predicate.position(), range.begin);
+        dispatch<load_bits_kernel>(
+            first.words(), index_range{first.index(), first.index() + range.size()}, &selected);
+        // The predicate sees only values that the piece has.
+        const bool ones =
+            selected.count != 0 && predicate.template applied_to<bool>(true) == Wanted;
+        const bool zeros =
+            selected.count != range.size() && predicate.template applied_to<bool>(false) == Wanted;
+        if (ones == zeros) selected = {};
+        if (zeros) selected = selected.inverted(range.size());
     } else {
         predicate.prefetch(piece{range, ahead}.later());
         flags bytes;

@@ -13,8 +13,9 @@
 #include <parscan/detail/support/index_range.hpp>
 #include <parscan/detail/support/tuning.hpp>
 
-#include <concepts>
 #include <cstddef>
+#include <cstdint>
+#include <type_traits>
 #include <utility>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
@@ -46,36 +47,60 @@ private:
     std::size_t size_;
 };
 
-// Copies an input to an output. Numbers go through a buffer, which nothing can alias, so that the
-// compiler vectorises their transform, and from which they can be streamed.
+// Appends the values of inputs to an output, at most `capacity` at a time.
+template <class Value, class Out>
+class appender {
+public:
+    static constexpr std::size_t capacity = SIZE_MAX;
+
+    appender(Out out, bool /*streaming*/) : out_(std::move(out)) {}
+
+    template <class Input>
+    void append(Input in, std::size_t count) {
+        for (; count != 0; --count, ++in, static_cast<void>(++out_)) detail::write(out_, *in);
+    }
+
+private:
+    Out out_;
+};
+
+// Numbers go through a buffer, which nothing can alias, so that the compiler vectorises their
+// transform, and from which they can be streamed.
+template <arithmetic Value, vector_element T>
+    requires(!std::is_const_v<T>)
+class appender<Value, T*> {
+public:
+    static constexpr std::size_t capacity = writer<T, T*>::capacity;
+
+    appender(T* out, bool streaming) : out_(out, streaming, buffering::always) {}
+
+    template <class Input>
+    void append(Input in, std::size_t count) {
+        fill_buffer(std::move(in), count, out_.place().data);
+        out_.commit(count);
+    }
+
+private:
+    writer<T, T*> out_;
+};
+
+// Copies an input to an output.
 template <class Input, class Out>
 class copy_job {
-    using value = value_of<Out>;
-
 public:
-    static constexpr bool staged =
-        vector_element<value> && std::same_as<Out, value*> && arithmetic<typename Input::value>;
-
     copy_job(Input in, std::size_t size, Out out, bool streaming)
         : in_(std::move(in)), size_(size), out_(std::move(out)), stores_(streaming) {}
 
     [[nodiscard]] workload load() const { return elementwise_load<typename Input::value>(size_); }
 
     void operator()(index_range range) {
-        Out out = detail::advanced(out_, range.begin);
-        if constexpr (staged) {
-            writer<value, Out> pieces(out, stores_.streaming(), buffering::always);
-            while (!range.empty()) {
-                const index_range piece = range.take(pieces.capacity);
-                in_.prefetch(ahead_of<value>(piece, size_));
-                fill_buffer(in_.from(piece.begin), piece.size(), pieces.place().data);
-                pieces.commit(piece.size());
-            }
-        } else {
-            for (auto in = in_.from(range.begin); !range.take(1).empty();
-                 ++in, static_cast<void>(++out)) {
-                detail::write(out, *in);
-            }
+        appender<typename Input::value, Out> out(detail::advanced(out_, range.begin),
+                                                 stores_.streaming());
+        while (!range.empty()) {
+            const index_range piece = range.take(out.capacity);
+            if constexpr (decltype(out)::capacity != SIZE_MAX)
+                in_.prefetch(ahead_of<value_of<Out>>(piece, size_));
+            out.append(in_.from(piece.begin), piece.size());
         }
     }
 

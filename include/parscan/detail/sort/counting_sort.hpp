@@ -61,9 +61,9 @@ histogram_shape choose_histogram(const Keys& keys, std::size_t size, std::size_t
 
 // Counts each chunk in its own row of `rows`, and adds the rows to `whole`. Returns false if the
 // keys have too many values.
-template <class Policy, class Keys, class Key, class Slot>
-bool count_keys(const sort_tasks<Policy>& tasks, const Keys& keys, std::size_t size,
-                histogram_shape shape, std::span<Slot> rows, key_histogram<Key>& whole) {
+template <class Keys, class Key, class Slot>
+bool count_keys(const sort_tasks& tasks, const Keys& keys, std::size_t size, histogram_shape shape,
+                std::span<Slot> rows, key_histogram<Key>& whole) {
     std::atomic<bool> few = true;
     tasks.for_chunks({0, size}, [&](std::size_t index, index_range chunk) {
         key_histogram<Key> row(rows.subspan(index * shape.width, shape.width), shape.dense);
@@ -97,8 +97,8 @@ std::vector<Key> sorted_values(std::span<Slot> slots) {
 }
 
 // Overwrites the keys with each of `values` in turn, as many times as it was counted.
-template <class Policy, class Keys, class Key>
-void write_runs(const sort_tasks<Policy>& tasks, const Keys& keys, const std::vector<Key>& values,
+template <class Keys, class Key>
+void write_runs(const sort_tasks& tasks, const Keys& keys, const std::vector<Key>& values,
                 key_histogram<Key>& counts) {
     std::vector<std::size_t> ends(values.size());
     for (std::size_t index = 0, end = 0; index < values.size(); ++index) {
@@ -116,8 +116,8 @@ void write_runs(const sort_tasks<Policy>& tasks, const Keys& keys, const std::ve
 }
 
 // Returns false, with the keys untouched, if they have too many values.
-template <class Policy, class Keys>
-bool counting_sort(const sort_tasks<Policy>& tasks, const Keys& keys, std::size_t size,
+template <class Keys>
+bool counting_sort(const sort_tasks& tasks, const Keys& keys, std::size_t size,
                    std::uint64_t spread) {
     using key = value_of<Keys>;
     const histogram_shape shape = choose_histogram(keys, size, tasks.chunks(), spread);

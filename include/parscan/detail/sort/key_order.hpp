@@ -8,6 +8,7 @@
 #include <parscan/detail/simd/pack.hpp>
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/index_range.hpp>
+#include <parscan/detail/support/number.hpp>
 
 #include <bit>
 #include <concepts>
@@ -25,7 +26,7 @@ template <std::floating_point Key>
 inline constexpr auto infinity_bits =
     static_cast<unsigned_of_size<sizeof(Key)>>(sizeof(Key) == 4 ? 0x7f800000 : 0x7ff0000000000000);
 
-// An unsigned integer that orders as the key does: -0.0 before 0.0, and all NaNs equal and last.
+// An unsigned integer that orders as the key does: both zeros equal, and all NaNs equal and last.
 template <arithmetic Key>
 PARSCAN_INLINE constexpr auto rank_of(Key key) {
     using word = unsigned_of_size<sizeof(Key)>;
@@ -34,11 +35,38 @@ PARSCAN_INLINE constexpr auto rank_of(Key key) {
     const word bits = __builtin_bit_cast(word, key);
     if constexpr (std::floating_point<Key>) {
         const word is_nan = 0 - ((infinity_bits<Key> - (bits & ~sign)) >> top);
-        return (bits ^ ((0 - (bits >> top)) | sign)) | is_nan;
+        const word negative = 0 - (bits >> top);
+        return ((bits ^ (negative | sign)) - negative) | is_nan;
     } else {
         return static_cast<word>(std::is_signed_v<Key> ? bits ^ sign : bits);
     }
 }
+
+// The key whose rank is as far from the other end. A NaN stays one, and so stays last.
+template <arithmetic Key>
+PARSCAN_INLINE constexpr Key mirrored(Key key) {
+    using word = unsigned_of_size<sizeof(Key)>;
+    constexpr auto flipped =
+        static_cast<word>(UINT64_MAX << (integer<Key> ? 0 : 8 * sizeof key - 1));
+    return __builtin_bit_cast(Key, static_cast<word>(__builtin_bit_cast(word, key) ^ flipped));
+}
+
+// The number that a key consists of, bit for bit.
+template <class Key>
+constexpr auto find_number() {
+    if constexpr (std::is_enum_v<Key>) {
+        return find_number<std::underlying_type_t<Key>>();
+    } else if constexpr (duration<Key> || requires(const Key time) {
+                             { time.time_since_epoch() } -> duration;
+                         }) {
+        return std::type_identity<typename Key::rep>{};
+    } else {
+        return std::conditional<std::same_as<Key, bool>, std::uint8_t, Key>{};
+    }
+}
+
+template <class Key>
+using number_in = typename decltype(find_number<Key>())::type;
 
 // What one pass finds out about the ranks of a range of keys.
 template <std::unsigned_integral Rank>
@@ -65,10 +93,12 @@ using statistics_of = key_statistics<unsigned_of_size<sizeof(Key)>>;
 template <class Rank, class Keys, class Count>
 PARSCAN_INLINE void add_statistics(key_statistics<Rank>& all, const Keys& keys, std::size_t first,
                                    Count count) {
+    using number = number_in<value_of<Keys>>;
     const Keys earlier = detail::advanced(keys, first - 1);
     for (std::size_t index = 0; index < count; ++index) {
-        const Rank before = rank_of(*detail::advanced(earlier, index));
-        const Rank here = rank_of(*detail::advanced(earlier, index + 1));
+        const Rank before = rank_of(__builtin_bit_cast(number, *detail::advanced(earlier, index)));
+        const Rank here =
+            rank_of(__builtin_bit_cast(number, *detail::advanced(earlier, index + 1)));
         all.add({here, here, static_cast<Rank>(before ^ here), here < before});
     }
 }

@@ -79,19 +79,20 @@ private:
         return UINT64_MAX >> std::countl_zero(value);
     }
 
-    // Turns a rank into a magnitude, and back.
-    PARSCAN_INLINE static word flip(word rank) { return ((rank >> top) - 1) | sign; }
+    // All ones for the rank of a negative key, else zero.
+    PARSCAN_INLINE static word negative(word rank) { return (rank >> top) - 1; }
 
-    PARSCAN_INLINE static word exponent(word rank) {
-        return ((rank ^ flip(rank)) & ~sign) >> fraction_bits;
+    PARSCAN_INLINE static word magnitude(word rank) {
+        return ((rank + negative(rank)) ^ negative(rank)) & ~sign;
     }
+
+    PARSCAN_INLINE static word exponent(word rank) { return magnitude(rank) >> fraction_bits; }
 
     // In integers, so that every pass finds the same value whatever the compiler's flags.
     [[nodiscard]] PARSCAN_INLINE word fixed_point(word rank) const {
-        const word significand = ((rank ^ flip(rank)) << (top - fraction_bits) | sign) >> 1;
+        const word significand = (magnitude(rank) << (top - fraction_bits) | sign) >> 1;
         const word shift = largest_exponent_ - exponent(rank);
-        return ((significand >> (shift < top ? shift : top)) ^ (flip(rank) & ~sign)) |
-               (rank & sign);
+        return (significand >> (shift < top ? shift : top) | sign) ^ negative(rank);
     }
 
     std::uint64_t varying_;

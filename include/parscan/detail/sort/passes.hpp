@@ -36,7 +36,7 @@ struct records {
     Keys keys;
     Values values;
 
-    [[nodiscard]] PARSCAN_INLINE auto& key(std::size_t index) const {
+    [[nodiscard]] PARSCAN_INLINE decltype(auto) key(std::size_t index) const {
         return *detail::advanced(keys, index);
     }
     [[nodiscard]] PARSCAN_INLINE auto rank(std::size_t index) const { return rank_of(key(index)); }
@@ -112,15 +112,19 @@ PARSCAN_INLINE void for_runs(index_range range, DigitAt digit_at, Use use) {
     run(std::make_index_sequence<1>{});
 }
 
-template <class Records, class Key, class Use>
-PARSCAN_INLINE void for_digits(Records data, index_range range, digit<Key> by, Use use) {
-    if constexpr (std::integral<Key>) {
-        for_runs(range, [=](std::size_t index) { return by.of(data.key(index)); }, use);
+// A `Digit` has a number of `buckets()`, and says which is that `of` a key.
+template <class Records, class Digit, class Use>
+PARSCAN_INLINE void for_digits(Records data, index_range range, Digit by, Use use) {
+    using key = std::remove_cvref_t<decltype(data.key(0))>;
+    if constexpr (!std::floating_point<key>) {
+        for_runs(
+            range, [=](std::size_t index) PARSCAN_INLINE_LAMBDA { return by.of(data.key(index)); },
+            use);
     } else {
         scratch<std::uint32_t, tuning::piece_bytes> digits;
         while (!range.empty()) {
             const index_range next = range.take(decltype(digits)::size);
-            prefetch_elements(data.keys, piece{next, tuning::prefetch_bytes / sizeof(Key)}.later());
+            prefetch_elements(data.keys, piece{next, tuning::prefetch_bytes / sizeof(key)}.later());
             dispatch<digit_kernel>(detail::advanced(data.keys, next.begin), next.size(), &by,
                                    +digits.values);
             for_runs(
@@ -129,8 +133,8 @@ PARSCAN_INLINE void for_digits(Records data, index_range range, digit<Key> by, U
     }
 }
 
-template <class Records, class Key, class Count>
-PARSCAN_NOINLINE void count_digits(Records data, index_range range, digit<Key> by, Count* counts) {
+template <class Records, class Digit, class Count>
+PARSCAN_NOINLINE void count_digits(Records data, index_range range, Digit by, Count* counts) {
     std::fill_n(counts, by.buckets(), Count{0});
     for_digits(data, range, by, [=](std::size_t /*first*/, const auto& buckets) {
         PARSCAN_UNROLL
@@ -140,9 +144,9 @@ PARSCAN_NOINLINE void count_digits(Records data, index_range range, digit<Key> b
 
 // Moves each record to `base` + the place of its bucket, which then advances. Unless the buckets
 // are in cache, it prefetches each one's next line. The hardware cannot follow so many streams.
-template <bool Cached, class From, class Key, class To, class Count>
-PARSCAN_NOINLINE void distribute(From from, index_range range, digit<Key> by, To to,
-                                 std::size_t base, Count* places) {
+template <bool Cached, class From, class Digit, class To, class Count>
+PARSCAN_NOINLINE void distribute(From from, index_range range, Digit by, To to, std::size_t base,
+                                 Count* places) {
     for_digits(from, range, by, [=](std::size_t index, auto targets) {
         PARSCAN_UNROLL
         for (std::size_t& target : targets) target = places[target]++;

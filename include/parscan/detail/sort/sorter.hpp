@@ -3,34 +3,33 @@
 #include <parscan/detail/runtime/cache.hpp>
 #include <parscan/detail/sort/cached_sort.hpp>
 #include <parscan/detail/sort/passes.hpp>
+#include <parscan/detail/sort/split.hpp>
 #include <parscan/detail/sort/tasks.hpp>
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/index_range.hpp>
 #include <parscan/detail/support/tuning.hpp>
-#include <parscan/policy.hpp>
 
 #include <algorithm>
 #include <atomic>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 #include <vector>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
-// Splits what is too large for a core's cache by its leading digit: each chunk counts its digits,
-// a scan of the counts gives each chunk its places in each bucket, and each chunk moves its records
-// there. The buckets are then sorted in the same way. All memory is taken before any record moves.
-template <execution_policy Policy, arithmetic Key>
+// Splits what is too large for a core's cache by its leading digit, and then sorts the buckets in
+// the same way. All memory is taken before any record moves.
+template <arithmetic Key>
 class radix_sorter {
 public:
-    radix_sorter(const sort_tasks<Policy>& tasks, std::size_t size, std::size_t record_bytes)
+    radix_sorter(const sort_tasks& tasks, std::size_t size, std::size_t record_bytes)
         : tasks_(tasks) {
         const std::size_t cached =
             smaller(own_cache_share() / record_bytes, tasks.fair_share(size));
         largest_bucket_ = larger(cached, tuning::insertion_sort_limit);
-        if (size > largest_bucket_) places_.resize(tasks_.chunks() * most_buckets);
+        best_bucket_ = smaller(tuning::sort_bucket_keys, own_cache_share() / record_bytes / 2 + 1);
+        if (size > largest_bucket_) places_.resize(split_places(tasks_, most_buckets));
         if (tasks_.chunks() > 1) statistics_.resize(tasks_.chunks());
     }
 
@@ -52,9 +51,11 @@ public:
                                const key_scale<Key>& scale) {
         if (all.size() <= largest_bucket_) return sort_in_cache(arrays, all, at_home, scale);
         const digit<Key> by = leading_digit(all.size(), scale);
-        arrays.with(at_home, [&](auto from, auto to) { split(from, all, by, to); });
+        const std::size_t* const ends = arrays.with(at_home, [&](auto from, auto to) {
+            return split(tasks_, from, all, by, to, places_.data());
+        });
         at_home = !at_home;
-        if (!sort_small_buckets(arrays, all, at_home, by.buckets())) return;
+        if (!sort_small_buckets(arrays, all, at_home, ends, by.buckets())) return;
 
         const bool bits_remain = scale.linear() || by.shift > std::countr_zero(scale.varying());
         for (;;) {
@@ -75,42 +76,22 @@ public:
 
 private:
     // One digit if that is all there is, else one wide enough to make buckets of the best size.
-    static digit<Key> leading_digit(std::size_t size, const key_scale<Key>& scale) {
+    [[nodiscard]] digit<Key> leading_digit(std::size_t size, const key_scale<Key>& scale) const {
         const int top = bit_length(scale.varying());
         const int span = top - std::countr_zero(scale.varying());
-        const int wanted = std::clamp(bit_length(size / tuning::sort_bucket_keys),
-                                      tuning::least_split_bits, tuning::most_digit_bits);
+        const int wanted = std::clamp(bit_length(size / best_bucket_), tuning::least_split_bits,
+                                      tuning::most_digit_bits);
         const int bits = span <= tuning::most_digit_bits ? span : wanted;
         return {scale, top - bits, bits};
-    }
-
-    std::size_t* row(std::size_t chunk) { return &places_[chunk * most_buckets]; }
-
-    // Leaves the end of each bucket in the last row of places.
-    template <class From, class To>
-    PARSCAN_NOINLINE void split(From from, index_range all, const digit<Key>& by, To to) {
-        tasks_.for_chunks(all, [&](std::size_t index, index_range chunk) {
-            count_digits(from, chunk, by, row(index));
-        });
-        std::size_t place = all.begin;
-        for (std::size_t bucket = 0; bucket < by.buckets(); ++bucket) {
-            for (std::size_t chunk = 0; chunk < tasks_.chunks(); ++chunk) {
-                place += std::exchange(row(chunk)[bucket], place);
-            }
-        }
-        tasks_.for_chunks(all, [&](std::size_t index, index_range chunk) {
-            distribute<false>(from, chunk, by, to, 0, row(index));
-        });
     }
 
     // Sorts the buckets of the latest split that fit in cache. Returns whether there are others.
     template <class Arrays>
     PARSCAN_NOINLINE bool sort_small_buckets(const Arrays& arrays, index_range all, bool at_home,
-                                             std::size_t buckets) {
-        const std::size_t* const ends = row(tasks_.chunks() - 1);
+                                             const std::size_t* ends, std::size_t buckets) {
         std::atomic<bool> others = false;
         tasks_.for_each(buckets, [&](std::size_t index) {
-            const index_range bucket{index == 0 ? all.begin : ends[index - 1], ends[index]};
+            const index_range bucket = bucket_at(index, all, ends);
             if (bucket.size() <= largest_bucket_) return sort_in_cache(arrays, bucket, at_home);
             others.store(true, std::memory_order_relaxed);
         });
@@ -148,8 +129,9 @@ private:
         });
     }
 
-    sort_tasks<Policy> tasks_;
+    sort_tasks tasks_;
     std::size_t largest_bucket_;
+    std::size_t best_bucket_;
     std::vector<std::size_t> places_;            // a row of buckets for each chunk
     std::vector<statistics_of<Key>> statistics_; // one for each chunk
 };

@@ -16,10 +16,14 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 template <class T>
 class spare_array {
 public:
-    template <class Iterator>
-    spare_array(Iterator original, std::size_t size)
+    // For a type that is trivially copyable. The places are not initialised.
+    explicit spare_array(std::size_t size)
         : data_(map(size)), size_(size), mapped_(data_ != nullptr) {
         if (!mapped_) data_ = std::allocator<T>{}.allocate(size);
+    }
+
+    template <class Iterator>
+    spare_array(Iterator original, std::size_t size) : spare_array(size) {
         if constexpr (!std::is_trivially_copyable_v<T>) {
             // The type need not have a default constructor, so the objects are moved-from ones.
             for (std::size_t index = 0; index < size; ++index, static_cast<void>(++original)) {

@@ -104,6 +104,21 @@ inline constexpr int most_histogram_probes = 32;
 inline constexpr std::size_t keys_per_sampled_key = 256;
 inline constexpr std::size_t histogram_sample = 128;
 
+// `histogram` counts up to this many bins in several copies, so that equal keys seldom wait for
+// each other.
+inline constexpr std::size_t most_copied_bins = 2 * kib;
+inline constexpr std::size_t histogram_keys_per_worker = 16 * kib;
+// `bucket_by_key` scatters straight to this many buckets. More go in groups, of about so many keys
+// and at most so many buckets.
+inline constexpr std::size_t most_direct_buckets = 2 * kib;
+inline constexpr std::size_t group_keys = 16 * kib;
+inline constexpr int group_bucket_bits = 12;
+
+// `expand` goes segment by segment where they are this long on average.
+inline constexpr std::size_t long_segment = 64;
+// `moving_reduce` doubles windows of up to this size. The bits of floating results depend on it.
+inline constexpr std::size_t doubled_window_bytes = 512;
+
 // A sort's spare array is mapped in large pages if it fills two. A smaller one comes from the heap,
 // which can reuse memory that is already mapped.
 inline constexpr std::size_t large_page_bytes = 2 * kib * kib;

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <parscan/detail/call/arguments.hpp>
+#include <parscan/detail/call/path.hpp>
+#include <parscan/detail/call/regrouping.hpp>
+#include <parscan/detail/compaction/predicate_mask.hpp>
+#include <parscan/detail/io/staging.hpp>
+#include <parscan/detail/reduce/kernel.hpp>
+#include <parscan/detail/support/compiler.hpp>
+#include <parscan/detail/support/tuning.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+namespace parscan::detail::inline PARSCAN_TARGET {
+
+// Counts the elements for which a predicate is true. `Element` is what it is given.
+template <class Element, class Predicate>
+struct count_job {
+    using aggregate = std::size_t;
+
+    Predicate predicate;
+    std::size_t size;
+
+    [[nodiscard]] workload load() const {
+        workload work = user_code_load<Element>(size);
+        if constexpr (tests_bits<Predicate>) work.per_worker = 8 * tuning::scan_bytes_per_worker;
+        work.grain = 2 * work.per_worker;
+        work.least_size = tuning::plain_loop_limit;
+        return work;
+    }
+
+    static std::size_t combine(std::size_t left, std::size_t right) { return left + right; }
+    std::size_t scan(index_range range, const maybe<std::size_t>& carry) {
+        return (carry ? *carry : 0) + reduce(range);
+    }
+
+    std::size_t reduce(index_range range) {
+        std::size_t count = 0;
+        if constexpr (tests_bits<Predicate> || compares_numbers<Predicate>) {
+            for (bitmask found; !range.empty(); count += found.count)
+                evaluate_predicate<true>(predicate, range.take(bitmask::capacity), size, found);
+        } else {
+            while (!range.empty()) count += count_in_lanes(range);
+        }
+        return count;
+    }
+
+private:
+    // Each place of a piece has a counter as wide as an element, which compilers vectorise best.
+    // This takes from `range` as many pieces as the narrowest counter can count.
+    std::size_t count_in_lanes(index_range& range) {
+        using counter = unsigned_of_size<arithmetic<Element> ? sizeof(Element) : 4>;
+        scratch<counter, tuning::piece_bytes> counters;
+        const std::size_t used = smaller(range.size(), decltype(counters)::size);
+        std::memset(counters.values, 0, used * sizeof(counter));
+        for (index_range rest = range.take(UINT8_MAX * used); !rest.empty();) {
+            const index_range piece = rest.take(used);
+            predicate.prefetch(ahead_of<Element>(piece, size));
+            visit_buffer(counters.values, piece.size(),
+                         [next = predicate.from(piece.begin)](counter& count) mutable {
+                             count =
+                                 static_cast<counter>(count + (static_cast<bool>(*next) ? 1U : 0U));
+                             ++next;
+                         });
+        }
+        return dispatch<reduce_kernel<vector_plus>>(array_source<counter>{counters.values}, used,
+                                                    std::uint32_t{0});
+    }
+};
+
+template <class Element, class Policy, class Predicate>
+std::size_t count_in_chunks(const Policy& policy, Predicate predicate, std::size_t size) {
+    count_job<Element, Predicate> work{std::move(predicate), size};
+    return *detail::run_job<goal::reduction>(policy, work, maybe<std::size_t>(0));
+}
+
+template <class Predicate, class In>
+consteval bool check_predicate() {
+    constexpr bool callable = std::invocable<Predicate&, reference_of<In>>;
+    static_assert(callable, "parscan: the predicate cannot be called with the input's elements");
+    return callable;
+}
+
+template <class Policy, class In, class Last, class Predicate>
+constexpr auto count_all(const Policy& policy, In first, const Last& last, Predicate& predicate) {
+    std::iter_difference_t<In> count = 0;
+    if constexpr (check_predicate<Predicate, In>()) {
+        if constexpr (divisible<decltype(detail::transformed(predicate, std::move(first))), Last>) {
+            const std::size_t size = detail::length(first, last);
+            if (!std::is_constant_evaluated() &&
+                !takes_plain_loop(detail::native(policy), size, tuning::plain_loop_limit)) {
+                return static_cast<decltype(count)>(detail::count_in_chunks<value_of<In>>(
+                    detail::native(policy), detail::transformed(predicate, first).unwrapped(),
+                    size));
+            }
+        }
+        for (; first != last; ++first) {
+            if (detail::call_as<bool>(predicate, *first)) ++count;
+        }
+    }
+    return count;
+}
+
+} // namespace parscan::detail::inline PARSCAN_TARGET
