@@ -43,30 +43,45 @@ PARSCAN_INLINE void repeat(std::size_t size, Step step) {
     });
 }
 
-template <class T, class Step>
-PARSCAN_NOINLINE void visit_baseline(T* __restrict buffer, std::size_t count, Step step) {
-    repeat(count,
-           [buffer, own = std::move(step)](std::size_t index) mutable { own(buffer[index]); });
+template <class T, class Loop>
+PARSCAN_NOINLINE void run_on_baseline(T* __restrict buffer, std::size_t count, Loop loop) {
+    loop(buffer, count);
 }
 
 #if defined(PARSCAN_AVX2)
-template <class T, class Step>
-PARSCAN_AVX2 PARSCAN_NOINLINE void visit_avx2(T* __restrict buffer, std::size_t count, Step step) {
-    repeat(count,
-           [buffer, own = std::move(step)](std::size_t index) mutable { own(buffer[index]); });
+template <class T, class Loop>
+PARSCAN_AVX2 PARSCAN_NOINLINE void run_on_avx2(T* __restrict buffer, std::size_t count, Loop loop) {
+    loop(buffer, count);
 }
 #endif
 
-// Calls `step` on each place of a buffer that user code cannot see, in order. User code is
-// inlined here, so there is no AVX-512 form: that would let the compiler fuse its multiplications
-// and additions, and its results would depend on the processor. The step is moved to a local, which
-// the compiler can keep in registers.
+// Calls `loop(buffer, count)` with a buffer that user code cannot see. User code is inlined here,
+// so there is no AVX-512 form: that would let the compiler fuse its multiplications and additions,
+// and its results would depend on the processor.
+template <class T, class Loop>
+void run_on_buffer(T* buffer, std::size_t count, Loop loop) {
+#if defined(PARSCAN_AVX2)
+    if (vector_width() >= 32) return run_on_avx2(buffer, count, std::move(loop));
+#endif
+    run_on_baseline(buffer, count, std::move(loop));
+}
+
+// The step is moved to a local, which the compiler can keep in registers.
+template <class Step>
+struct on_each_place {
+    Step step;
+
+    template <class T>
+    PARSCAN_INLINE void operator()(T* buffer, std::size_t count) {
+        repeat(count,
+               [buffer, own = std::move(step)](std::size_t index) mutable { own(buffer[index]); });
+    }
+};
+
+// Calls `step` on each place of such a buffer, in order.
 template <class T, class Step>
 void visit_buffer(T* buffer, std::size_t count, Step step) {
-#if defined(PARSCAN_AVX2)
-    if (vector_width() >= 32) return visit_avx2(buffer, count, std::move(step));
-#endif
-    visit_baseline(buffer, count, std::move(step));
+    run_on_buffer(buffer, count, on_each_place<Step>{std::move(step)});
 }
 
 template <class Input, class T>
