@@ -156,6 +156,7 @@ void runs(const std::string& kind, size_t size) {
                     [](size_t segment, size_t /*rank*/) { return word(segment); });
     words out(size);
     if (expanding.wanted()) {
+        add_limits(expanding, (size + offsets.size()) * sizeof(word));
         expanding.add(role::peer, "OpenMP", [&] { openmp_expand(offsets, out.data(), true); });
         run_against(
             expanding, out, "loop", [&] { openmp_expand(offsets, out.data(), false); },

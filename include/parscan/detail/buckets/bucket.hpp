@@ -26,6 +26,26 @@
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
+// For keys that have been checked.
+struct whole_key : checked_key {
+    template <class Key>
+    PARSCAN_INLINE static std::size_t of(Key key) {
+        return static_cast<std::size_t>(key);
+    } // NOLINT(*-signed-char-misuse)
+};
+
+struct group_digit {
+    checked_key key;
+    int shift;
+
+    [[nodiscard]] std::size_t buckets() const { return ((key.limit - 1) >> shift) + 1; }
+
+    template <class Key>
+    [[nodiscard]] PARSCAN_INLINE std::size_t of(Key whole) const {
+        return key.of(whole) >> shift;
+    }
+};
+
 template <class Keys, class Values>
 struct keyed_input {
     Keys keys;
@@ -79,16 +99,27 @@ struct bucketed_values {
     }
 };
 
+// The offsets can hold any place, and a narrower table takes less of the cache.
+template <class Offsets>
+using place_type = unsigned_of_size<larger(sizeof(value_of<Offsets>), 4)>;
+
 // Scatters a range whose keys count from the first of `buckets`, and writes where those end.
 template <class From, class Offsets, class Out>
 void fill_buckets(const sort_tasks& all, From from, index_range range, index_range buckets,
                   Offsets offsets, Out out) {
     // The table is no larger than the input, unless it has only one row.
-    const sort_tasks tasks = all.on_at_most(range.size() / (4 * buckets.size() + 1));
-    const spare_array<std::size_t> places(split_places(tasks, buckets.size()));
-    drain_buffer(split(tasks, from, range, bucket_digit{buckets.size()}, bucketed_values<Out>{out},
-                       places.data()),
-                 buckets.size(), detail::advanced(offsets, buckets.begin + 1));
+    const sort_tasks tasks = all.on_at_most(range.size() / (2 * buckets.size() + 1));
+    const spare_array<place_type<Offsets>> places(split_places(tasks, buckets.size()));
+    find_places(tasks, from, range, checked_key{buckets.size()}, places.data());
+    const auto scatter = [&](auto cached) {
+        return move_to_places<cached>(tasks, from, range, whole_key{{buckets.size()}},
+                                      bucketed_values<Out>{out}, places.data());
+    };
+    const bool cached =
+        range.size() / tasks.chunks() * sizeof(from.value(0)) <= 2 * own_cache_share();
+    if (cached && tasks.chunks() == 1) prefetch_elements(out, range);
+    drain_buffer(cached ? scatter(std::true_type{}) : scatter(std::false_type{}), buckets.size(),
+                 detail::advanced(offsets, buckets.begin + 1));
 }
 
 template <class Value, class From, class Offsets, class Out>
@@ -97,8 +128,8 @@ void fill_groups(const sort_tasks& tasks, From from, std::size_t size, std::size
     const int bits = bit_length(buckets - 1);
     const int group_bits =
         std::max(bit_length(size / tuning::group_keys), bits - tuning::group_bucket_bits);
-    const bucket_digit by{
-        buckets,
+    const group_digit by{
+        {buckets},
         std::clamp(bits - std::clamp(group_bits, tuning::least_split_bits, tuning::most_digit_bits),
                    0, 32)};
     const spare_array<typename grouped_values<Value>::entry> entries(size);
@@ -127,7 +158,7 @@ bool find_ordered_buckets(const sort_tasks& tasks, Keys keys, std::size_t size, 
     });
     if (!ordered) return false;
     const auto key = [=](std::size_t index) {
-        return bucket_digit{buckets}.of(*detail::advanced(keys, index));
+        return checked_key{buckets}.of(*detail::advanced(keys, index));
     };
     const auto start_at = [=](std::size_t index, std::size_t before, std::size_t last) {
         for (Offsets next = detail::advanced(offsets, before + 1); before < last;
@@ -137,15 +168,12 @@ bool find_ordered_buckets(const sort_tasks& tasks, Keys keys, std::size_t size, 
     const std::size_t least = key(0);
     start_at(size, key(size - 1), buckets);
     start_at(0, 0, least);
-    tasks.for_chunks({1, size}, [&](std::size_t /*index*/, index_range chunk) {
-        std::equal_to<> same;
-        auto repeats = detail::transformed(same, keys, detail::advanced(keys, 1));
-        for (bitmask heads; !chunk.empty();) {
+    tasks.for_chunks({0, size - 1}, [&](std::size_t /*index*/, index_range chunk) {
+        while (!chunk.empty()) {
             const index_range piece = chunk.take(bitmask::capacity);
-            evaluate_predicate<false>(repeats, {piece.begin - 1, piece.end - 1}, size, heads);
-            heads.for_each([=, before = key(piece.begin - 1)](std::size_t head) mutable {
-                const std::size_t next = key(piece.begin + head);
-                start_at(piece.begin + head, std::exchange(before, next), next);
+            find_tails(keys, piece).for_each([=](std::size_t tail) {
+                const std::size_t next = piece.begin + tail + 1;
+                start_at(next, key(next - 1), key(next));
             });
         }
     });
@@ -191,7 +219,8 @@ void fill_all_buckets(const Policy& given, KeyRange&& key_range, ValueRange&& va
             detail::copy_all(policy, detail::elements(values), detail::advanced(values, size), out);
         } else if constexpr (std::is_trivially_copyable_v<value> &&
                              writable<decltype(out), const value&>) {
-            buckets <= tuning::most_direct_buckets
+            buckets <= tuning::most_direct_buckets ||
+                    size * sizeof(value) <= tuning::most_direct_bytes
                 ? fill_at_once()
                 : fill_groups<value>(tasks, from, size, buckets, offsets, out);
         } else {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <parscan/detail/call/tables.hpp>
+#include <parscan/detail/compaction/predicate_mask.hpp>
 #include <parscan/detail/io/staging.hpp>
 #include <parscan/detail/sort/passes.hpp>
 #include <parscan/detail/sort/spare_array.hpp>
@@ -13,24 +14,34 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <functional>
+#include <type_traits>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
-// A key as the number of its bucket, less the lowest `shift` bits.
-struct bucket_digit {
+// A key as the number of its bucket. A negative key becomes a very large number.
+struct checked_key {
     std::size_t limit;
-    int shift = 0;
 
-    [[nodiscard]] std::size_t buckets() const { return divide_up(limit, std::size_t{1} << shift); }
+    [[nodiscard]] std::size_t buckets() const { return limit; }
 
-    // A negative key becomes a very large number.
     template <class Key>
     [[nodiscard]] PARSCAN_INLINE std::size_t of(const Key& key) const {
         const auto number = static_cast<std::uint64_t>(key); // NOLINT(*-signed-char-misuse)
         if (number >= limit) fail<std::out_of_range>("parscan: a key is negative or too large");
-        return static_cast<std::size_t>(number >> shift);
+        return static_cast<std::size_t>(number);
     }
 };
+
+// The keys of a piece that differ from the next, and its last key.
+template <class Keys>
+bitmask find_tails(Keys keys, index_range piece) {
+    input same_as_next(std::equal_to<>{}, keys, detail::advanced(keys, 1));
+    bitmask tails;
+    evaluate_predicate<false>(same_as_next, {piece.begin, piece.end - 1}, 0, tails);
+    tails.add(piece.size() - 1);
+    return tails;
+}
 
 // Each worker counts in a table of narrow counters, which stays in a nearer cache than the counts
 // would, and lists each bin whose counter wraps round. Neighbouring keys use different `Copies` of
@@ -39,24 +50,45 @@ template <class Counter, std::size_t Copies>
 class narrow_histogram {
 public:
     narrow_histogram(std::size_t tables, std::size_t bins, std::size_t size)
-        : bins_(bins), pitch_(bins * Copies + 2 * tuning::cache_line), counters_(tables * pitch_),
-          wrapped_bins_(size / wrap + 1), wrapped_(tables) {}
+        : size_(size), bins_(bins), pitch_(bins * Copies + 2 * tuning::cache_line),
+          counters_(tables * pitch_), wrapped_bins_(size / wrap + 1), wrapped_(tables) {}
 
     template <class Keys>
     PARSCAN_NOINLINE void count(std::size_t table, Keys keys, index_range chunk) {
         Counter* const counters = counters_.data() + table * pitch_;
         std::memset(counters, 0, pitch_ * sizeof(Counter));
         std::size_t* const list = wrapped_bins_.data();
-        std::size_t end = chunk.begin / wrap;
-        for_digits(records<Keys, no_values>{keys, {}}, chunk, bucket_digit{bins_},
-                   [counters, list, &end](std::size_t /*first*/, const auto& bins) {
-                       PARSCAN_UNROLL
-                       for (std::size_t next = 0; next < bins.size(); ++next) {
-                           if (++counters[bins[next] * Copies + next % Copies] == 0) [[unlikely]]
-                               list[end++] = bins[next];
-                       }
-                   });
-        wrapped_[table] = {chunk.begin / wrap, end};
+        std::size_t end = wrapped_[table].begin = chunk.begin / wrap;
+        const records<Keys, no_values> data{keys, {}};
+        const checked_key by{bins_};
+        while (!chunk.empty()) {
+            index_range piece = chunk.take(bitmask::capacity);
+            prefetch_elements(keys, ahead_of<value_of<Keys>>(piece, size_));
+            // Ordered keys are counted a run at a time.
+            const std::size_t probe = piece.begin + smaller(piece.size() - 1, 8);
+            if (data.key(piece.begin) == data.key(probe) &&
+                data.key(probe) == data.key((piece.begin + probe) / 2)) {
+                const bitmask tails = find_tails(keys, piece);
+                if (tails.count <= tuning::few_runs) {
+                    tails.for_each([&, first = piece.begin](std::size_t tail) {
+                        const std::size_t bin = by.of(data.key(piece.begin));
+                        std::size_t total = counters[bin * Copies] +
+                                            piece.take(first + tail + 1 - piece.begin).size();
+                        counters[bin * Copies] = static_cast<Counter>(total);
+                        for (; total >= wrap; total -= wrap) list[end++] = bin;
+                    });
+                }
+            }
+            for_digits(
+                data, piece, by, [counters, list, &end](std::size_t /*first*/, const auto& bins) {
+                    PARSCAN_UNROLL
+                    for (std::size_t next = 0; next < bins.size(); ++next) {
+                        if (++counters[bins[next] * Copies + next % Copies] == 0) [[unlikely]]
+                            list[end++] = bins[next];
+                    }
+                });
+        }
+        wrapped_[table].end = end;
     }
 
     // With `checked`, a count may be too large for its type.
@@ -97,6 +129,7 @@ private:
         }
     }
 
+    std::size_t size_;
     std::size_t bins_;
     std::size_t pitch_; // its gap keeps workers out of each other's cache lines
     spare_array<Counter> counters_;
@@ -116,11 +149,10 @@ void count_bins(const Policy& policy, Keys&& keys, Counts& counts) {
         // The tables together are no larger than the keys, unless there is only one.
         const sort_tasks counting = tasks.on_at_most(
             size * sizeof(value_of<decltype(detail::start_of(keys))>) / (bins * bin_bytes + 1));
-        Histogram tables(counting.workers(), bins, size);
-        counting.for_chunks(
-            {0, size},
-            [&](std::size_t table, index_range chunk) { tables.count(table, first, chunk); },
-            counting.workers());
+        Histogram tables(counting.chunks(), bins, size);
+        counting.for_chunks({0, size}, [&](std::size_t table, index_range chunk) {
+            tables.count(table, first, chunk);
+        });
         const std::size_t writers =
             splittable_output<decltype(out)> ? bins / tuning::histogram_keys_per_worker : 1;
         tables.write(tasks.on_at_most(writers), out, !fits_in<value_of<decltype(out)>>(size));

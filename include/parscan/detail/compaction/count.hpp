@@ -5,13 +5,12 @@
 #include <parscan/detail/call/regrouping.hpp>
 #include <parscan/detail/compaction/predicate_mask.hpp>
 #include <parscan/detail/io/staging.hpp>
-#include <parscan/detail/reduce/kernel.hpp>
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/tuning.hpp>
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
+#include <iterator>
 #include <type_traits>
 #include <utility>
 
@@ -28,7 +27,7 @@ struct count_job {
     [[nodiscard]] workload load() const {
         workload work = user_code_load<Element>(size);
         if constexpr (tests_bits<Predicate>) work.per_worker = 8 * tuning::scan_bytes_per_worker;
-        work.grain = 2 * work.per_worker;
+        work.grain = work.per_worker;
         work.least_size = tuning::plain_loop_limit;
         return work;
     }
@@ -50,25 +49,30 @@ struct count_job {
     }
 
 private:
-    // Each place of a piece has a counter as wide as an element, which compilers vectorise best.
-    // This takes from `range` as many pieces as the narrowest counter can count.
+    // Each of a row of counters is as wide as an element, which compilers vectorise best. This
+    // takes from `range` as many rows as the narrowest counter can count.
     std::size_t count_in_lanes(index_range& range) {
         using counter = unsigned_of_size<arithmetic<Element> ? sizeof(Element) : 4>;
-        scratch<counter, tuning::piece_bytes> counters;
-        const std::size_t used = smaller(range.size(), decltype(counters)::size);
-        std::memset(counters.values, 0, used * sizeof(counter));
-        for (index_range rest = range.take(UINT8_MAX * used); !rest.empty();) {
-            const index_range piece = rest.take(used);
-            predicate.prefetch(ahead_of<Element>(piece, size));
-            visit_buffer(counters.values, piece.size(),
-                         [next = predicate.from(piece.begin)](counter& count) mutable {
-                             count =
-                                 static_cast<counter>(count + (static_cast<bool>(*next) ? 1U : 0U));
-                             ++next;
-                         });
-        }
-        return dispatch<reduce_kernel<vector_plus>>(array_source<counter>{counters.values}, used,
-                                                    std::uint32_t{0});
+        constexpr std::size_t row = 64;
+        const piece some{range.take(UINT8_MAX * row), prefetch_distance<Element, false>(size)};
+        std::uint32_t total = 0;
+        run_on_buffer(
+            &total, some.size(),
+            [from = predicate.from(some.begin),
+             ahead = some.ahead](std::uint32_t* sum, std::size_t count) PARSCAN_INLINE_LAMBDA {
+                auto next = from;
+                counter counters[row]{}; // NOLINT(*-c-arrays)
+                for_blocks<row>(count, [&](std::size_t /*first*/, auto used) PARSCAN_INLINE_LAMBDA {
+                    if (ahead != 0) next.prefetch({ahead, ahead + row});
+                    const std::size_t lanes = used;
+                    PARSCAN_UNROLL
+                    for (std::size_t lane = 0; lane < lanes; ++lane, ++next)
+                        counters[lane] = static_cast<counter>(counters[lane] +
+                                                              (static_cast<bool>(*next) ? 1U : 0U));
+                });
+                for (const counter one : counters) *sum += static_cast<std::uint32_t>(one);
+            });
+        return total;
     }
 };
 

@@ -42,6 +42,7 @@ public:
 
     static constexpr workload load_of(std::size_t size) {
         workload elements = user_code_load<value_of<In>>(size);
+        if constexpr (tests_bits<Predicate>) elements.per_worker *= tuning::bits_for_a_call;
         elements.grain = elements.per_worker;
         elements.least_size = tuning::plain_loop_limit;
         elements.large_memos = true;
@@ -109,6 +110,9 @@ private:
                 continue;
             }
             const In first = detail::advanced(in_, piece.begin);
+            // Nothing has read the elements yet, and scattered ones would each wait for memory.
+            if (tests_bits<Predicate> && chosen.count >= tuning::least_prefetched_bits)
+                prefetch_elements(in_, ahead_of<value_of<In>>(piece, size_));
             kept.append(first, chosen);
             if constexpr (partitions) rejected.append(first, chosen.inverted(piece.size()));
         }

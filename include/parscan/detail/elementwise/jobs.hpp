@@ -53,7 +53,7 @@ class appender {
 public:
     static constexpr std::size_t capacity = SIZE_MAX;
 
-    appender(Out out, bool /*streaming*/) : out_(std::move(out)) {}
+    appender(Out out, bool /*streaming*/, buffering /*when*/) : out_(std::move(out)) {}
 
     template <class Input>
     void append(Input in, std::size_t count) {
@@ -72,7 +72,7 @@ class appender<Value, T*> {
 public:
     static constexpr std::size_t capacity = writer<T, T*>::capacity;
 
-    appender(T* out, bool streaming) : out_(out, streaming, buffering::always) {}
+    appender(T* out, bool streaming, buffering when) : out_(out, streaming, when) {}
 
     template <class Input>
     void append(Input in, std::size_t count) {
@@ -95,7 +95,7 @@ public:
 
     void operator()(index_range range) {
         appender<typename Input::value, Out> out(detail::advanced(out_, range.begin),
-                                                 stores_.streaming());
+                                                 stores_.streaming(), buffering::always);
         while (!range.empty()) {
             const index_range piece = range.take(out.capacity);
             if constexpr (decltype(out)::capacity != SIZE_MAX)

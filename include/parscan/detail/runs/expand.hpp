@@ -36,24 +36,31 @@ struct expand_job {
 
     void operator()(index_range units) {
         while (!units.empty()) {
-            segment_range rest = table.locate(units.take(UINT32_MAX));
-            if (rest.elements.empty()) continue;
-            output to(detail::advanced(out, rest.elements.begin), stores.streaming());
-            for (std::size_t segment = rest.segments.begin; !rest.elements.empty();) {
-                const index_range places =
-                    rest.elements.take(smaller(output::capacity, piece_size));
-                const std::size_t ahead = segment + 1 + places.size() / tuning::long_segment;
-                segment = ahead < segments && table[ahead] < places.end
-                              ? fill_short(to, places, segment)
-                              : fill_long(to, places, segment);
+            segment_range rest = table.locate(units.take(UINT32_MAX / piece_size));
+            index_range& places = rest.elements;
+            if (places.empty()) continue;
+            output to(detail::advanced(out, places.begin), stores.streaming(),
+                      buffering::to_stream);
+            for (std::size_t segment = rest.segments.begin; !places.empty();) {
+                const std::size_t whole = (table[segment + 1] - places.begin) / block * block;
+                if (whole != 0) {
+                    fill_one(to, places.take(smaller(whole, output::capacity)), segment);
+                } else {
+                    const bool many = table[smaller(segment + tuning::few_segments, segments)] <
+                                      places.begin + piece_size;
+                    segment = fill_many(
+                        to, places.take(smaller(many ? piece_size : block, output::capacity)),
+                        segment);
+                }
             }
         }
     }
 
 private:
+    static constexpr std::size_t block = 64; // the least that is vectorised
     static constexpr std::size_t piece_size = tuning::piece_bytes / sizeof(std::uint32_t);
 
-    // Reads `function(index)` for an index that counts up.
+    // An input whose values come from `step`, of an index that counts up.
     template <class Step>
     struct counting {
         Step step;
@@ -63,37 +70,38 @@ private:
         PARSCAN_INLINE void operator++() { ++index; }
     };
 
-    // Each of these takes a segment that starts no later than `places`, and returns the last one
-    // that it used.
-    std::size_t fill_long(output& to, index_range places, std::size_t segment) {
-        for (;; ++segment) {
-            const index_range own = places.take(table[segment + 1] - places.begin);
-            const auto step = [this, segment](std::size_t rank) -> result {
-                return detail::call_as<result>(function, std::size_t{segment}, std::size_t{rank});
-            };
-            if (!own.empty())
-                to.append(counting<decltype(step)>{step, own.begin - table[segment]}, own.size());
-            if (places.empty()) return segment;
-        }
+    PARSCAN_INLINE result value_at(std::size_t segment, std::size_t rank) {
+        return detail::call_as<result>(function, +segment, +rank);
     }
 
-    // A loop over each short segment would mispredict its end. Instead each segment marks its first
-    // place, and a scan of the maximum gives every place its segment.
-    std::size_t fill_short(output& to, index_range places, std::size_t segment) {
-        scratch<std::uint32_t, tuning::piece_bytes> owners;
-        std::memset(owners.values, 0, sizeof owners.values);
+    void fill_one(output& to, index_range places, std::size_t segment) {
+        const auto step = [this, segment](std::size_t rank) -> result {
+            return value_at(segment, rank);
+        };
+        to.append(counting<decltype(step)>{step, places.begin - table[segment]}, places.size());
+    }
+
+    // A loop over each short segment would mispredict its end. Instead each marks its first place
+    // with its number and that place, and a scan of the maximum passes the marks on. Returns the
+    // last segment that it used.
+    std::size_t fill_many(output& to, index_range places, std::size_t segment) {
+        scratch<std::uint32_t, tuning::piece_bytes> room;
+        std::uint32_t* const marks = room.values;
+        std::memset(marks, 0, places.size() * sizeof *marks);
         const offset_table<Offsets> starts = table;
-        for (std::size_t next = segment + 1, start = 0; (start = starts[next]) < places.end; ++next)
-            owners.values[start - places.begin] = static_cast<std::uint32_t>(next - segment);
-        const std::uint32_t last = scan_tile<vector_maximum, mode::inclusive>(
-            +owners.values, places.size(), +owners.values, {});
-        const auto step = [&, this, segment, first = places.begin](std::size_t index) -> result {
-            const std::size_t owner = segment + owners.values[index];
-            return detail::call_as<result>(function, std::size_t{owner},
-                                           first + index - starts[owner]);
+        std::size_t next = segment + 1;
+        for (std::size_t start = 0; (start = starts[next] - places.begin) < places.size(); ++next)
+            marks[start] = static_cast<std::uint32_t>((next - segment) * piece_size + start);
+        scan_tile<vector_maximum, mode::inclusive>(marks, places.size(), marks, {});
+        const auto step = [this, marks, segment,
+                           earlier = places.begin - starts[segment]](std::size_t index) -> result {
+            constexpr std::uint32_t base = piece_size;
+            const std::uint32_t mark = marks[index];
+            const std::size_t in_first = 0 - std::size_t{mark == 0};
+            return value_at(segment + mark / base, index - mark % base + (earlier & in_first));
         };
         to.append(counting<decltype(step)>{step, 0}, places.size());
-        return segment + last;
+        return next - 1;
     }
 };
 

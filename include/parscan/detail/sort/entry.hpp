@@ -153,6 +153,14 @@ void sort_keys(const Policy& given, Keys& keys, Values values) {
     }
 }
 
+template <class Number, class Indices>
+void sort_into_indices(const sort_tasks& tasks, Number* keys, Indices indices, std::size_t size) {
+    for_indices(tasks, size, [indices](std::size_t index) {
+        *detail::advanced(indices, index) = static_cast<value_of<Indices>>(index);
+    });
+    detail::sort_numbers<false>(tasks, keys, indices, size);
+}
+
 // Nothing has moved if the projection throws.
 template <bool Descending, class Key, class Policy, class Records, class Projection>
 void sort_by_projection(const Policy& given, Records& range, Projection& projection) {
@@ -161,7 +169,25 @@ void sort_by_projection(const Policy& given, Records& range, Projection& project
     const auto& policy =
         detail::policy_if<splittable_output<decltype(detail::start_of(range))>>(given);
     const key_copy<Key, Descending> keys(policy, range, size, projection);
-    detail::sort_numbers<false>(sort_tasks(policy, size), keys.data(), first, size);
+    const sort_tasks tasks(policy, size);
+    using record = std::ranges::range_value_t<Records>;
+    if constexpr (sizeof(record) <= tuning::most_sorted_record_bytes) {
+        detail::sort_numbers<false>(tasks, keys.data(), first, size);
+    } else if (size > 1 && first_fall(keys.data(), {1, size}) != size) {
+        // The sort would move each large record several times. This moves it twice.
+        const spare_array<std::size_t> order(size);
+        detail::sort_into_indices(tasks, keys.data(), order.data(), size);
+        const spare_array<record> spare(first, size);
+        for_indices(tasks, size,
+                    [first, size, from = order.data(), to = spare.data()](std::size_t index) {
+                        if constexpr (std::is_pointer_v<decltype(first)>)
+                            prefetch(first + from[smaller(index + 16, size - 1)], 0);
+                        to[index] = std::ranges::iter_move(detail::advanced(first, from[index]));
+                    });
+        for_indices(tasks, size, [first, from = spare.data()](std::size_t index) {
+            *detail::advanced(first, index) = std::move(from[index]);
+        });
+    }
 }
 
 template <bool Descending, class Policy, class Keys, class Indices>
@@ -178,10 +204,7 @@ void sort_indices(const Policy& policy, Keys& keys, Indices& indices) {
     const key_copy<std::ranges::range_value_t<Keys>, Descending> copy(policy, keys, size, itself);
     const sort_tasks tasks(
         detail::policy_if<splittable_output<decltype(detail::start_of(indices))>>(policy), size);
-    for_indices(tasks, size, [first](std::size_t index) {
-        *detail::advanced(first, index) = static_cast<index_type>(index);
-    });
-    detail::sort_numbers<false>(tasks, copy.data(), first, size);
+    detail::sort_into_indices(tasks, copy.data(), first, size);
 }
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

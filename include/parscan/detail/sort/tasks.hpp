@@ -35,26 +35,26 @@ public:
         }
     }
 
+    // Fewer workers, with one chunk each: for steps whose chunks have large tables.
     [[nodiscard]] sort_tasks on_at_most(std::size_t workers) const {
         sort_tasks fewer = *this;
         fewer.workers_ = larger(smaller(workers_, workers), 1);
+        fewer.chunks_ = fewer.workers_;
         return fewer;
     }
 
-    [[nodiscard]] std::size_t workers() const { return workers_; }
-    [[nodiscard]] std::size_t chunks() const { return workers_ == 1 ? 1 : 2 * workers_; }
+    [[nodiscard]] std::size_t chunks() const { return chunks_; }
 
     // The most records that a task can have without the other workers waiting for it.
     [[nodiscard]] std::size_t fair_share(std::size_t size) const {
         return grain_ != 0 ? grain_ : size / workers_;
     }
 
-    // Calls `work(index, chunk)` for each of `count` chunks of `all`; by default, of `chunks()`.
+    // Calls `work(index, chunk)` for each of the chunks of `all`.
     template <class Work>
-    void for_chunks(index_range all, Work work, std::size_t count = 0) const {
-        if (count == 0) count = chunks();
-        const std::size_t each = divide_up(all.size(), count);
-        for_each(count, [&](std::size_t index) {
+    void for_chunks(index_range all, Work work) const {
+        const std::size_t each = divide_up(all.size(), chunks_);
+        for_each(chunks_, [&](std::size_t index) {
             work(index,
                  index_range{smaller(all.begin + index * each, all.end), all.end}.take(each));
         });
@@ -84,6 +84,7 @@ public:
 
 private:
     std::size_t workers_ = 1;
+    std::size_t chunks_ = workers_ == 1 ? 1 : 2 * workers_;
     std::size_t grain_ = 0;
     const void* policy_ = nullptr;
     void (*run_)(const void*, phased_work&) = nullptr;

@@ -87,6 +87,8 @@ inline constexpr int spare_sort_bits = 4;
 inline constexpr int most_digit_bits = 11;
 inline constexpr int least_split_bits = 4;
 inline constexpr int least_cached_digit_bits = 6;
+// `radix_sort_by` sorts the indices of larger records than this, and then moves the records.
+inline constexpr std::size_t most_sorted_record_bytes = 16;
 // Floating keys are sorted in fixed point if half of a sample of this size have an exponent this
 // close to the largest.
 inline constexpr std::size_t exponent_sample = 16;
@@ -108,14 +110,21 @@ inline constexpr std::size_t histogram_sample = 128;
 // each other.
 inline constexpr std::size_t most_copied_bins = 2 * kib;
 inline constexpr std::size_t histogram_keys_per_worker = 16 * kib;
-// `bucket_by_key` scatters straight to this many buckets. More go in groups, of about so many keys
-// and at most so many buckets.
+// It adds up a piece run by run if that has no more runs than this.
+inline constexpr std::size_t few_runs = 32;
+// `bucket_by_key` scatters straight to this many buckets, or to an output of this size. Else they
+// go in groups, of about so many keys and at most so many buckets.
 inline constexpr std::size_t most_direct_buckets = 2 * kib;
+inline constexpr std::size_t most_direct_bytes = 2 * kib * kib;
 inline constexpr std::size_t group_keys = 16 * kib;
 inline constexpr int group_bucket_bits = 12;
 
-// `expand` goes segment by segment where they are this long on average.
-inline constexpr std::size_t long_segment = 64;
+// So many bits of a mask cost about as much as one call of a predicate. A piece of the elements is
+// prefetched if an earlier one had at least so many of them chosen.
+inline constexpr std::size_t bits_for_a_call = 8;
+inline constexpr std::size_t least_prefetched_bits = 2;
+// `expand` looks for long segments in a piece that has fewer than so many.
+inline constexpr std::size_t few_segments = 4;
 // `moving_reduce` doubles windows of up to this size. The bits of floating results depend on it.
 inline constexpr std::size_t doubled_window_bytes = 512;
 
