@@ -1,10 +1,20 @@
 foreach(name IN ITEMS big_addition box_blur data_parallel demo draw_networks expression
-        list_ranking load_balance matrix_inverse own_backend recurrences sparse_matrix split_sort
+        list_ranking matrix_inverse own_backend recurrences sparse_matrix split_sort
         stream weighted_sampling)
     add_executable(${name} ${name}.cpp)
     target_link_libraries(${name} PRIVATE parscan::parscan)
     add_test(NAME example.${name} COMMAND ${name})
 endforeach()
+
+# These are timed beside OpenMP.
+find_package(OpenMP QUIET COMPONENTS CXX)
+if(OpenMP_CXX_FOUND)
+    foreach(name IN ITEMS column_query graph)
+        add_executable(${name} ${name}.cpp)
+        target_link_libraries(${name} PRIVATE parscan::parscan OpenMP::OpenMP_CXX)
+        add_test(NAME example.${name} COMMAND ${name})
+    endforeach()
+endif()
 
 if(TARGET parscan::mpi AND MPIEXEC_EXECUTABLE)
     add_executable(global_offsets global_offsets.cpp)

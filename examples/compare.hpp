@@ -1,6 +1,6 @@
 #pragma once
 
-// What the examples share: random input, and a timed comparison with a plain serial version.
+// What the examples share: random input, and a timed comparison with a plain version.
 
 #include <algorithm>
 #include <chrono>
@@ -32,6 +32,12 @@ double milliseconds(Run run, int runs = 3) {
     return best.count();
 }
 
+#if defined(_OPENMP)
+inline constexpr const char* plain_name = "OpenMP";
+#else
+inline constexpr const char* plain_name = "plain";
+#endif
+
 // Times both versions, each of which fills in a copy of `blank`, and exits if they disagree.
 // Returns the result.
 template <class Result, class Plain, class Scanned, class Same = std::equal_to<>>
@@ -42,8 +48,8 @@ Result compare(const char* what, const Result& blank, Plain plain, Scanned scann
     const double plain_time = milliseconds([&] { plain(expected); });
     const double scanned_time = milliseconds([&] { scanned(result); });
     const bool agree = same(result, expected);
-    std::printf("%-34s plain %9.3f ms   parscan %9.3f ms   %6.2fx   %s\n", what, plain_time,
-                scanned_time, plain_time / scanned_time, agree ? "agree" : "DISAGREE");
+    std::printf("%-34s %s %9.3f ms   parscan %9.3f ms   %6.2fx   %s\n", what, plain_name,
+                plain_time, scanned_time, plain_time / scanned_time, agree ? "agree" : "DISAGREE");
     if (!agree) std::exit(EXIT_FAILURE);
     return result;
 }

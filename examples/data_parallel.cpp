@@ -6,7 +6,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <numeric>
 #include <ranges>
 #include <vector>
 
@@ -18,8 +17,7 @@ int main() {
     const floats y = random_below<float>(size, 100, 2);
     const auto mask = random_below<std::uint8_t>(size, 2, 3);
     std::vector<unsigned> order(size);
-    std::iota(order.begin(), order.end(), 0U);
-    parscan::radix_sort(random_below<unsigned>(size, UINT32_MAX), order);
+    parscan::argsort(random_below<unsigned>(size, UINT32_MAX), order);
 
     // out[i] = entry(i), as a plain loop.
     const auto loop = [](auto entry) {

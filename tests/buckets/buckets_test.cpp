@@ -39,7 +39,8 @@ vector<int> random_keys(std::mt19937_64& random, std::size_t size, std::size_t b
 }
 
 std::size_t random_bins(std::mt19937_64& random) {
-    return 1 + (random() % 300'000 >> random() % 19);
+    const std::size_t most = random() % 2 == 0 ? 300'000 : 300'000 >> random() % 19;
+    return 1 + random() % most;
 }
 
 vector<int> plain_counts(const vector<int>& keys, std::size_t bins) {
@@ -71,10 +72,9 @@ TEST_CASE("histogram and bucket_by_key agree with a loop and a stable sort", "[p
         const fenced<int> counts(vector<int>(bins, 7), 1, -1);
         const fenced<int> offsets(vector<int>(bins + 1, 7), 2, -1);
         const fenced<int> out(values, 3, -1);
-        way([&](auto how) {
-            parscan::histogram(how, keys, counts);
-            parscan::bucket_by_key(how, keys, values, offsets, out);
-        });
+        const auto how = way.applied_to(parscan::par);
+        parscan::histogram(how, keys, counts);
+        parscan::bucket_by_key(how, keys, values, offsets, out);
         require_same(counts, plain_counts(keys, bins));
         require_same(offsets, plain_prefixes<std::plus<>>(plain_counts(keys, bins), 0));
         require_same(out, plain_buckets(keys, values));
@@ -129,7 +129,7 @@ TEST_CASE("the bucket calls take any ranges and values", "[buckets]") {
 
 TEST_CASE("the bucket calls name misuse before they write", "[buckets]") {
     const auto how = setup{.grain = 100}.applied_to(parscan::par);
-    for (const int bins : {10, 9000}) {
+    for (const int bins : {10, 90'000}) {
         const vector<int> sevens(std::size_t(bins) + 1, 7);
         vector<int> table = sevens;
         vector<int> out(5000, 7);

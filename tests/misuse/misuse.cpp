@@ -46,6 +46,8 @@ int main() {
     parscan::radix_sort(parscan::par, first, last);
 #elif MISUSE == 16
     parscan::copy_if(first, last, numbers, std::identity{});
+#elif MISUSE == 17
+    parscan::radix_sort_by(words, &std::string::c_str);
 #else
     return parscan::reduce(first, last) - 6;
 #endif

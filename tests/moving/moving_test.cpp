@@ -38,7 +38,7 @@ TEST_CASE("moving_reduce joins just the elements of each window, in order", "[pr
         vector<interval> wanted = in;
         for (interval& one : wanted) one.first = std::max(0, one.last + 1 - int(window));
         vector<interval> out(in.size(), {-1, -1});
-        way([&](auto how) { parscan::moving_reduce(how, in, window, out, join_neighbours{}); });
+        parscan::moving_reduce(way.applied_to(parscan::par), in, window, out, join_neighbours{});
         require_same(out, wanted);
     });
 }

@@ -149,6 +149,33 @@ void check_others(const Policy& how, arrays& with) {
           [&] { parscan::inclusive_scan(how, bytes.begin(), bytes.end(), with.spare.begin()); });
 }
 
+template <class Policy>
+void check_tables(const Policy& how, arrays& with) {
+    const auto positive = [](auto value) { return value > 0; };
+    const std::vector<std::uint64_t> words(size / 64, 5);
+    check("count_if",
+          [&] { with.spare[0] = int(parscan::ranges::count_if(how, with.in, positive)); });
+    check("remove_if", [&] { parscan::ranges::remove_if(how, with.out, positive); });
+    check("bits", [&] {
+        parscan::ranges::copy_if(how, with.in, parscan::bits(words, size), with.out,
+                                 std::identity{});
+    });
+    check("adjacent_difference",
+          [&] { parscan::ranges::adjacent_difference(how, with.in, with.out); });
+    check("run_length_encode",
+          [&] { parscan::run_length_encode(how, with.in, with.out, with.spare); });
+    check("expand", [&] { parscan::expand(how, with.offsets, with.out, std::plus<>{}); });
+    check("moving_reduce", [&] {
+        for (const int window : {9, 9999}) parscan::moving_reduce(how, with.in, window, with.out);
+    });
+    std::vector<int> keys(with.indices.rbegin(), with.indices.rend());
+    check("histogram", [&] { parscan::histogram(how, keys, with.spare); });
+    check("bucket_by_key",
+          [&] { parscan::bucket_by_key(how, keys, with.in, with.spare, with.out); });
+    check("argsort", [&] { parscan::argsort(how, keys, with.spare, parscan::descending); });
+    check("radix_sort_by", [&] { parscan::radix_sort_by(how, keys, std::identity{}); });
+}
+
 template <class Key, class Make>
 void check_sort(const char* name, Make make) {
     std::mt19937_64 random(1);
@@ -206,6 +233,8 @@ int main() {
     arrays with;
     check_policy("par", parscan::par, with);
     check_policy("seq", parscan::seq, with);
+    context = "par";
+    check_tables(parscan::par, with);
     context = "par, products";
     check_scans(parscan::par, with, std::multiplies<>{});
     context = "blelloch";

@@ -110,7 +110,7 @@ TEST_CASE("expand calls its function once for each place", "[property]") {
         const setup way = random_setup(random, wanted.size() + offsets.size());
         CAPTURE(way, wanted.size(), offsets.size());
         const fenced<int> out(vector<int>(wanted.size(), 7), 1, -1);
-        way([&](auto how) { parscan::expand(how, offsets, out, label); });
+        parscan::expand(way.applied_to(parscan::par), offsets, out, label);
         require_same(out, wanted);
         REQUIRE(out.intact());
 

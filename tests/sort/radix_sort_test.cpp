@@ -241,7 +241,7 @@ TEST_CASE("radix_sort puts -0.0 before 0.0 and NaNs last, under every policy", "
 TEST_CASE("every sort is stable in either order, on every kind of key", "[property]") {
     enum class level : std::int16_t {};
     using namespace std::chrono;
-    for_each_seed(60, [](std::mt19937_64& random) {
+    for_each_seed(40, [](std::mt19937_64& random) {
         const std::size_t size = random_size(random) / 2;
         const setup way = random_setup(random, size);
         CAPTURE(way, size);

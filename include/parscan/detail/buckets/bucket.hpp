@@ -171,7 +171,8 @@ bool find_ordered_buckets(const sort_tasks& tasks, Keys keys, std::size_t size, 
     tasks.for_chunks({0, size - 1}, [&](std::size_t /*index*/, index_range chunk) {
         while (!chunk.empty()) {
             const index_range piece = chunk.take(bitmask::capacity);
-            find_tails(keys, piece).for_each([=](std::size_t tail) {
+            if (key(piece.begin) == key(piece.end)) continue;
+            find_tails(keys, piece, size).for_each([=](std::size_t tail) {
                 const std::size_t next = piece.begin + tail + 1;
                 start_at(next, key(next - 1), key(next));
             });
@@ -219,8 +220,7 @@ void fill_all_buckets(const Policy& given, KeyRange&& key_range, ValueRange&& va
             detail::copy_all(policy, detail::elements(values), detail::advanced(values, size), out);
         } else if constexpr (std::is_trivially_copyable_v<value> &&
                              writable<decltype(out), const value&>) {
-            buckets <= tuning::most_direct_buckets ||
-                    size * sizeof(value) <= tuning::most_direct_bytes
+            buckets <= tuning::most_direct_buckets
                 ? fill_at_once()
                 : fill_groups<value>(tasks, from, size, buckets, offsets, out);
         } else {

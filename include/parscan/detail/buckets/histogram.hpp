@@ -33,12 +33,13 @@ struct checked_key {
     }
 };
 
-// The keys of a piece that differ from the next, and its last key.
+// The keys of a piece that differ from the next, and its last key. It prefetches as for `size`
+// keys.
 template <class Keys>
-bitmask find_tails(Keys keys, index_range piece) {
+bitmask find_tails(Keys keys, index_range piece, std::size_t size) {
     input same_as_next(std::equal_to<>{}, keys, detail::advanced(keys, 1));
     bitmask tails;
-    evaluate_predicate<false>(same_as_next, {piece.begin, piece.end - 1}, 0, tails);
+    evaluate_predicate<false>(same_as_next, {piece.begin, piece.end - 1}, size, tails);
     tails.add(piece.size() - 1);
     return tails;
 }
@@ -68,7 +69,7 @@ public:
             const std::size_t probe = piece.begin + smaller(piece.size() - 1, 8);
             if (data.key(piece.begin) == data.key(probe) &&
                 data.key(probe) == data.key((piece.begin + probe) / 2)) {
-                const bitmask tails = find_tails(keys, piece);
+                const bitmask tails = find_tails(keys, piece, 0);
                 if (tails.count <= tuning::few_runs) {
                     tails.for_each([&, first = piece.begin](std::size_t tail) {
                         const std::size_t bin = by.of(data.key(piece.begin));
@@ -155,7 +156,7 @@ void count_bins(const Policy& policy, Keys&& keys, Counts& counts) {
         });
         const std::size_t writers =
             splittable_output<decltype(out)> ? bins / tuning::histogram_keys_per_worker : 1;
-        tables.write(tasks.on_at_most(writers), out, !fits_in<value_of<decltype(out)>>(size));
+        tables.write(tasks.on_at_most(writers), out, size > most_in<value_of<decltype(out)>>);
     };
     if (bins <= tuning::most_copied_bins) {
         count(std::type_identity<narrow_histogram<std::uint16_t, 4>>{}, 8);

@@ -10,6 +10,7 @@
 #include <parscan/detail/support/error.hpp>
 #include <parscan/detail/support/number.hpp>
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -46,21 +47,16 @@ decltype(auto) indexed(Range& range, [[maybe_unused]] std::size_t most = SIZE_MA
     }
 }
 
-// Whether a count keeps its value in a `Number`. A type that is not an integer is taken to hold
-// any.
+// The largest count that a type holds. One that is not an integer is taken to hold any.
 template <class Number>
-constexpr bool fits_in([[maybe_unused]] std::size_t count) {
-    if constexpr (integer<Number> &&
-                  sizeof(std::conditional_t<integer<Number>, Number, char>) < sizeof count) {
-        return count <= static_cast<std::size_t>(std::numeric_limits<Number>::max());
-    } else {
-        return true;
-    }
-}
+inline constexpr std::size_t most_in = SIZE_MAX;
+template <std::integral Number>
+    requires(sizeof(Number) < sizeof(std::size_t))
+inline constexpr std::size_t most_in<Number> = std::numeric_limits<Number>::max();
 
 template <class Number>
 void require_fit(std::size_t count, const char* complaint) {
-    if (!fits_in<Number>(count)) fail<std::overflow_error>(complaint);
+    if (count > most_in<Number>) fail<std::overflow_error>(complaint);
 }
 
 // Throws if `size` results would share storage with any of `count` elements.

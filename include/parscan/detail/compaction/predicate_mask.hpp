@@ -107,9 +107,9 @@ void evaluate_predicate(Input& predicate, index_range range, std::size_t size, b
             first.words(), index_range{first.index(), first.index() + range.size()}, &selected);
         // The predicate sees only values that the piece has.
         const bool ones =
-            selected.count != 0 && predicate.template applied_to<bool>(true) == Wanted;
-        const bool zeros =
-            selected.count != range.size() && predicate.template applied_to<bool>(false) == Wanted;
+            selected.count != 0 && detail::call_as<bool>(predicate.function(), true) == Wanted;
+        const bool zeros = selected.count != range.size() &&
+                           detail::call_as<bool>(predicate.function(), false) == Wanted;
         if (ones == zeros) selected = {};
         if (zeros) selected = selected.inverted(range.size());
     } else {

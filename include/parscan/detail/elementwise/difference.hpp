@@ -41,15 +41,20 @@ constexpr auto subtraction(Op& op) {
     }
 }
 
+// op(next, before), which may move from `before`.
+template <class Op, class Element>
+PARSCAN_INLINE constexpr decltype(auto) difference(Op& op, Element& next, Element& before) {
+    using right = std::conditional_t<std::invocable<Op&, Element&, Element>, Element&&, Element&>;
+    using result = lasting<std::invoke_result_t<Op&, Element&, right>>;
+    return detail::call_as<result>(op, next, static_cast<right>(before));
+}
+
 // The standard's loop, from the second element on.
 template <class In, class Last, class Out, class Element, class Op>
 constexpr void subtract_each(In first, const Last& last, Out& out, Element& before, Op& op) {
-    using before_type =
-        std::conditional_t<std::invocable<Op&, Element&, Element>, Element&&, Element&>;
-    using result = lasting<std::invoke_result_t<Op&, Element&, before_type>>;
     for (; first != last; ++first, static_cast<void>(++out)) {
         Element next = *first;
-        detail::write(out, detail::call_as<result>(op, next, static_cast<before_type>(before)));
+        detail::write(out, detail::difference(op, next, before));
         before = std::move(next);
     }
 }
@@ -83,11 +88,11 @@ struct difference_job {
                       std::is_pointer_v<Out> && vector_element<value_of<Out>>) {
             writer<value_of<Out>, Out> pieces(next, stores.streaming(), buffering::always);
             const auto subtract = [this](aggregate left, aggregate right) {
-                return detail::call_as<value_of<Out>>(op, left, right);
+                return detail::cast<value_of<Out>>(detail::difference(op, left, right));
             };
             while (!range.empty()) {
                 // One element and then whole blocks of them, which the compiler vectorises.
-                const index_range piece = range.take(pieces.capacity - 63);
+                const index_range piece = range.take(pieces.capacity - 64 + 1);
                 prefetch_elements(in, ahead_of<aggregate>(piece, size));
                 value_of<Out>* const buffer = pieces.place().data;
                 *buffer = subtract(in[piece.begin], std::exchange(before, in[piece.end - 1]));

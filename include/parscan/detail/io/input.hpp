@@ -72,12 +72,6 @@ public:
         }
     }
 
-    // The transform of a value that need not be the current one.
-    template <class Result, class Element>
-    PARSCAN_INLINE constexpr Result applied_to(Element&& element) {
-        return detail::call_as<Result>(transform_, std::forward<Element>(element));
-    }
-
     PARSCAN_INLINE constexpr input& operator++() {
         ++at_.first;
         if constexpr (arity == 2) ++at_.second;
@@ -91,6 +85,8 @@ public:
         else
             return at_.second;
     }
+
+    [[nodiscard]] constexpr Transform& function() { return transform_; }
 
     // The input from `index` on. It calls this object's transform, which may have state.
     PARSCAN_INLINE constexpr auto from(std::size_t index) {

@@ -19,7 +19,20 @@
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
-inline constexpr const char* run_too_long = "parscan: the length of a run does not fit counts";
+// It looks back from as far as a run may reach, so among short runs it reads few elements.
+template <class Count, class In>
+void require_runs_fit(In first, std::size_t size) {
+    const auto repeats = [&](std::size_t index) -> bool {
+        return *detail::advanced(first, index - 1) == *detail::advanced(first, index);
+    };
+    for (std::size_t head = 0; size - head > most_in<Count>;) {
+        std::size_t last = head + most_in<Count>;
+        while (last != head && repeats(last)) --last;
+        if (last == head)
+            fail<std::overflow_error>("parscan: a run is too long for the type of counts");
+        head = last;
+    }
+}
 
 // The runs that have begun, and the first element of the latest.
 struct runs_so_far {
@@ -85,19 +98,13 @@ private:
     }
 
     void write_lengths(std::size_t first, const bitmask& heads, const aggregate& before) const {
-        using count = value_of<Counts>;
         static constexpr piece_places places;
         scratch<std::uint32_t, sizeof places> starts;
         dispatch<compress_kernel>(+places.of, &heads, +starts.values);
         Counts out = detail::advanced(counts, before.count - 1);
-        const std::size_t length = first + starts.values[0] - before.head;
-        require_fit<count>(length, run_too_long);
-        detail::write(out, length);
+        detail::write(out, first + starts.values[0] - before.head);
         visit_buffer(starts.values, heads.count - 1, [out](const std::uint32_t& start) mutable {
-            const std::uint32_t next = (&start)[1] - start;
-            if constexpr (!fits_in<count>(bitmask::capacity))
-                require_fit<count>(next, run_too_long);
-            detail::write(++out, next);
+            detail::write(++out, (&start)[1] - start);
         });
     }
 };
@@ -144,6 +151,7 @@ std::size_t encode_runs(const Policy& given, InRange&& in, ValueRange& values, C
 
     if constexpr (check_copy<decltype(heads), decltype(first)>() &&
                   check_output<decltype(lengths), std::size_t>()) {
+        detail::require_runs_fit<value_of<decltype(lengths)>>(first, size);
         detail::write(heads, *first);
         encode_job<decltype(first), decltype(heads), decltype(lengths)> work{repeats, size - 1,
                                                                              heads, lengths};
@@ -151,7 +159,7 @@ std::size_t encode_runs(const Policy& given, InRange&& in, ValueRange& values, C
                                     splittable_output<decltype(detail::start_of(counts))>;
         const runs_so_far all = *detail::run_job(detail::policy_if<splittable>(given), work,
                                                  maybe<runs_so_far>({1, 0}), shared);
-        require_fit<value_of<decltype(lengths)>>(size - all.head, run_too_long);
+
         detail::advance(lengths, all.count - 1);
         detail::write(lengths, size - all.head);
         runs = all.count;

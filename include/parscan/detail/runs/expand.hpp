@@ -28,7 +28,6 @@ struct expand_job {
     std::size_t segments;
     Out out;
     Function function;
-    stream_guard stores;
 
     [[nodiscard]] workload load() const {
         return elementwise_load<std::decay_t<result>>(table.size());
@@ -36,15 +35,15 @@ struct expand_job {
 
     void operator()(index_range units) {
         while (!units.empty()) {
-            segment_range rest = table.locate(units.take(UINT32_MAX / piece_size));
+            segment_range rest = table.locate(units.take(INT32_MAX / piece_size));
             index_range& places = rest.elements;
             if (places.empty()) continue;
-            output to(detail::advanced(out, places.begin), stores.streaming(),
-                      buffering::to_stream);
+            output to(detail::advanced(out, places.begin), false, buffering::to_stream);
             for (std::size_t segment = rest.segments.begin; !places.empty();) {
                 const std::size_t whole = (table[segment + 1] - places.begin) / block * block;
                 if (whole != 0) {
-                    fill_one(to, places.take(smaller(whole, output::capacity)), segment);
+                    fill_one(to, places.take(smaller(smaller(whole, output::capacity), piece_size)),
+                             segment);
                 } else {
                     const bool many = table[smaller(segment + tuning::few_segments, segments)] <
                                       places.begin + piece_size;
@@ -58,13 +57,15 @@ struct expand_job {
 
 private:
     static constexpr std::size_t block = 64; // the least that is vectorised
-    static constexpr std::size_t piece_size = tuning::piece_bytes / sizeof(std::uint32_t);
+    static constexpr int place_bits = 9;
+    static constexpr std::size_t piece_size = std::size_t{1} << place_bits;
 
-    // An input whose values come from `step`, of an index that counts up.
+    // An input whose values come from `step`, of an index that counts up from zero. All that varies
+    // in a step has 32 bits, so a function with such results is vectorised in lanes of that size.
     template <class Step>
     struct counting {
         Step step;
-        std::size_t index;
+        int index = 0;
 
         PARSCAN_INLINE result operator*() { return step(index); }
         PARSCAN_INLINE void operator++() { ++index; }
@@ -75,32 +76,34 @@ private:
     }
 
     void fill_one(output& to, index_range places, std::size_t segment) {
-        const auto step = [this, segment](std::size_t rank) -> result {
-            return value_at(segment, rank);
+        const auto step = [this, segment,
+                           earlier = places.begin - table[segment]](int index) -> result {
+            return value_at(segment, earlier + static_cast<std::size_t>(index));
         };
-        to.append(counting<decltype(step)>{step, places.begin - table[segment]}, places.size());
+        to.append(counting<decltype(step)>{step}, places.size());
     }
 
     // A loop over each short segment would mispredict its end. Instead each marks its first place
     // with its number and that place, and a scan of the maximum passes the marks on. Returns the
     // last segment that it used.
     std::size_t fill_many(output& to, index_range places, std::size_t segment) {
-        scratch<std::uint32_t, tuning::piece_bytes> room;
-        std::uint32_t* const marks = room.values;
+        scratch<int, piece_size * sizeof(int)> room;
+        int* const marks = room.values;
         std::memset(marks, 0, places.size() * sizeof *marks);
         const offset_table<Offsets> starts = table;
         std::size_t next = segment + 1;
         for (std::size_t start = 0; (start = starts[next] - places.begin) < places.size(); ++next)
-            marks[start] = static_cast<std::uint32_t>((next - segment) * piece_size + start);
+            marks[start] = static_cast<int>((next - segment) * piece_size + start);
         scan_tile<vector_maximum, mode::inclusive>(marks, places.size(), marks, {});
         const auto step = [this, marks, segment,
-                           earlier = places.begin - starts[segment]](std::size_t index) -> result {
-            constexpr std::uint32_t base = piece_size;
-            const std::uint32_t mark = marks[index];
-            const std::size_t in_first = 0 - std::size_t{mark == 0};
-            return value_at(segment + mark / base, index - mark % base + (earlier & in_first));
+                           earlier = places.begin - starts[segment]](int index) -> result {
+            const int mark = marks[index];
+            const auto in_first = static_cast<std::size_t>((mark - 1) >> 31); // all ones, or zero
+            return value_at(segment + static_cast<std::size_t>(mark >> place_bits),
+                            static_cast<std::size_t>(index - (mark & int{piece_size - 1})) +
+                                (earlier & in_first));
         };
-        to.append(counting<decltype(step)>{step, 0}, places.size());
+        to.append(counting<decltype(step)>{step}, places.size());
         return next - 1;
     }
 };
@@ -128,8 +131,7 @@ void expand_segments(const Policy& policy, Offsets&& offsets, Out& out, Function
         detail::run_independent(
             detail::policy_if<splittable>(policy),
             expand_job<decltype(detail::start_of(offsets)), target, decltype(held)>{
-                table, segments, to.begin(), std::move(held),
-                stream_guard(should_stream<value_of<target>, target>(used.size(), overlap::none))});
+                table, segments, to.begin(), std::move(held)});
     }
 }
 

@@ -112,10 +112,9 @@ inline constexpr std::size_t most_copied_bins = 2 * kib;
 inline constexpr std::size_t histogram_keys_per_worker = 16 * kib;
 // It adds up a piece run by run if that has no more runs than this.
 inline constexpr std::size_t few_runs = 32;
-// `bucket_by_key` scatters straight to this many buckets, or to an output of this size. Else they
-// go in groups, of about so many keys and at most so many buckets.
-inline constexpr std::size_t most_direct_buckets = 2 * kib;
-inline constexpr std::size_t most_direct_bytes = 2 * kib * kib;
+// `bucket_by_key` scatters straight to this many buckets. More go in groups, of about so many keys
+// and at most so many buckets.
+inline constexpr std::size_t most_direct_buckets = 64 * kib;
 inline constexpr std::size_t group_keys = 16 * kib;
 inline constexpr int group_bucket_bits = 12;
 
