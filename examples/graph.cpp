@@ -48,12 +48,14 @@ void search(const buckets& graph, numbers& depths, numbers& starts, numbers& fou
         const auto offsets = std::span(starts).first(frontier.size() + 1);
         const auto reached = std::span(found).first(
             parscan::counts_to_offsets(par, frontier | std::views::transform(degree), offsets));
-        parscan::expand(par, offsets, reached, [&, level](size_t member, size_t edge) {
-            const uint32_t to = graph.values[graph.offsets[frontier[member]] + edge];
-            return reach(depths[to], level) ? to : none;
+        parscan::expand(par, offsets, reached, [&](size_t member, size_t edge) {
+            return graph.values[graph.offsets[frontier[member]] + edge];
         });
-        const auto known = [](uint32_t to) { return to == none; };
-        frontier.assign(reached.begin(), parscan::ranges::remove_if(par, reached, known));
+        // Most vertices go in the first pass, which needs no atomics.
+        const auto known = [&](uint32_t to) { return depths[to] != none; };
+        const auto repeated = [&](uint32_t to) { return !reach(depths[to], level); };
+        const auto end = parscan::ranges::remove_if(par, reached, known);
+        frontier.assign(reached.begin(), parscan::remove_if(par, reached.begin(), end, repeated));
     }
 }
 

@@ -91,6 +91,16 @@ TEST_CASE("a moving sum repeats its bits, and forgets what has left the window",
     }
 }
 
+TEST_CASE("a moving product combines only neighbours", "[moving]") {
+    vector<float> in(3000, 0x1p100F);
+    for (std::size_t index = 1; index < in.size(); index += 2) in[index] = 0x1p-100F;
+    vector<float> out(in.size());
+    for (const int window : {10, 140, 2000}) {
+        parscan::moving_reduce(in, window, out, std::multiplies<>{});
+        REQUIRE(std::count(out.begin() + window, out.end(), 1.F) == 3000 - window);
+    }
+}
+
 TEST_CASE("moving_reduce takes any ranges and operators, and names misuse", "[moving]") {
     const auto how = setup{.grain = 1}.applied_to(parscan::par);
     vector<std::string> words;

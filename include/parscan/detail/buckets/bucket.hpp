@@ -30,8 +30,8 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 struct whole_key : checked_key {
     template <class Key>
     PARSCAN_INLINE static std::size_t of(Key key) {
-        return static_cast<std::size_t>(key);
-    } // NOLINT(*-signed-char-misuse)
+        return static_cast<std::size_t>(key); // NOLINT(*-signed-char-misuse)
+    }
 };
 
 struct group_digit {

@@ -6,15 +6,16 @@
 #include <parscan/detail/io/staging.hpp>
 #include <parscan/detail/io/stream.hpp>
 #include <parscan/detail/io/writer.hpp>
-#include <parscan/detail/reduce/kernel.hpp>
 #include <parscan/detail/scan/kernel.hpp>
 #include <parscan/detail/simd/dispatch.hpp>
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/tuning.hpp>
 
 #include <bit>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
@@ -109,10 +110,12 @@ public:
                                           out.place().data);
             return out.commit(count);
         }
-        // Every window has the elements between the last to leave and the first to enter.
+        // Every window has the elements between the last to leave and the first to enter. A scan
+        // totals them, as a reduction would combine distant elements, and those could overflow.
         T* const suffixes = room_in(suffixes_, count);
-        const T common = dispatch<reduce_kernel<Op>>(
-            array_source<T>{oldest + count}, window_ - 1 - count, Op::template identity<T>());
+        const T common = dispatch<scan_kernel<Op, mode::inclusive>>(
+            array_source<T>{oldest + count}, window_ - 1 - count, no_output{},
+            Op::template identity<T>(), no_carry{});
         dispatch<scan_kernel<Op, mode::inclusive>>(reversed_source<T>{oldest + count}, count,
                                                    reversed_sink<T>{suffixes + count}, common,
                                                    no_carry{});
