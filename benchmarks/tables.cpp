@@ -1,12 +1,13 @@
 // Histograms, buckets, runs, windows, bitmaps and the sorting of records.
 
+// Clang warns of a function that libstdc++ 12 itself calls in its parallel stable_sort.
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 #include "support/data.hpp"
 #include "support/peers.hpp"
 #include "support/race.hpp"
 
 #include <parscan/parscan.hpp>
-
-#include <omp.h>
 
 #include <algorithm>
 #include <array>
@@ -20,6 +21,7 @@
 #include <random>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace {
@@ -61,14 +63,17 @@ words make_offsets(const std::string& kind, size_t size) {
 // scan the counts and scatter the values too.
 [[gnu::noinline]] void openmp_buckets(std::span<const word> keys, const word* values, size_t bins,
                                       word* result, word* out) {
-    std::vector<words> tables(static_cast<size_t>(omp_get_max_threads()));
+    std::vector<words> tables(parscan::default_pool().concurrency());
+    const auto start_of = [&](size_t share) { return keys.size() * share / tables.size(); };
 #pragma omp parallel firstprivate(keys, values, bins, result, out)
     {
-        words& table = tables[size_t(omp_get_thread_num())];
-        table.resize(bins);
-        word* const own = table.data();
 #pragma omp for schedule(static)
-        for (const word key : keys) ++own[key];
+        for (size_t share = 0; share < tables.size(); ++share) {
+            tables[share].resize(bins);
+            word* const own = tables[share].data();
+            for (const word key : keys.first(start_of(share + 1)).subspan(start_of(share)))
+                ++own[key];
+        }
 #pragma omp for schedule(static)
         for (size_t bin = 0; bin < bins; ++bin) {
             word total = 0;
@@ -79,11 +84,15 @@ words make_offsets(const std::string& kind, size_t size) {
         if (out != nullptr) {
 #pragma omp single
             std::exclusive_scan(result, result + bins + 1, result, word{0});
-#pragma omp simd
-            for (size_t bin = 0; bin < bins; ++bin) own[bin] += result[bin];
 #pragma omp for schedule(static)
-            for (size_t index = 0; index < keys.size(); ++index)
-                out[own[keys[index]]++] = values[index];
+            for (size_t share = 0; share < tables.size(); ++share) {
+                word* const own = tables[share].data();
+#pragma omp simd
+                for (size_t bin = 0; bin < bins; ++bin) own[bin] += result[bin];
+                for (size_t index = start_of(share), end = start_of(share + 1); index < end;
+                     ++index)
+                    out[own[keys[index]]++] = values[index];
+            }
         }
     }
 }
@@ -134,7 +143,8 @@ template <bool Branches>
     }
 }
 
-[[gnu::noinline]] void openmp_expand(std::span<const word> offsets, word* out, bool threads) {
+[[gnu::noinline]] void openmp_expand(std::span<const word> offsets, word* out,
+                                     [[maybe_unused]] bool threads) {
 #pragma omp parallel for schedule(guided) firstprivate(offsets, out) if (threads)
     for (size_t segment = 1; segment < offsets.size(); ++segment) {
         word* const first = out + offsets[segment - 1];

@@ -2,11 +2,11 @@
 
 // What `bucket_by_key` does, as one writes it with OpenMP: count, scan and scatter.
 
-#include <omp.h>
-
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -25,21 +25,33 @@ inline void openmp_buckets(const std::uint32_t* keys, const std::uint32_t* value
     const std::size_t count = result.offsets.size() - 1;
     std::uint32_t* const offsets = result.offsets.data();
     std::uint32_t* const out = result.values.data();
-    std::vector<numbers> tables(static_cast<std::size_t>(omp_get_max_threads()), numbers(count));
+    const std::size_t shares = std::max(std::thread::hardware_concurrency(), 1U);
+    std::vector<numbers> tables(shares);
 #pragma omp parallel
     {
-        std::uint32_t* const own = tables[static_cast<std::size_t>(omp_get_thread_num())].data();
-#pragma omp for schedule(static)
-        for (std::size_t index = 0; index < size; ++index) ++own[keys[index]];
+#pragma omp for
+        for (std::size_t share = 0; share < shares; ++share) {
+            numbers own(count);
+            const std::size_t end = size * (share + 1) / shares;
+            for (std::size_t index = size * share / shares; index < end; ++index)
+                ++own[keys[index]];
+            tables[share].swap(own);
+        }
 #pragma omp for
         for (std::size_t key = 0; key < count; ++key) {
-            offsets[key] = 0;
-            for (numbers& table : tables) offsets[key] += std::exchange(table[key], offsets[key]);
+            std::uint32_t total = 0;
+            for (numbers& table : tables) total += std::exchange(table[key], total);
+            offsets[key] = total;
         }
 #pragma omp single
         std::exclusive_scan(offsets, offsets + count + 1, offsets, 0U);
-        for (std::size_t key = 0; key < count; ++key) own[key] += offsets[key];
-#pragma omp for schedule(static)
-        for (std::size_t index = 0; index < size; ++index) out[own[keys[index]]++] = values[index];
+#pragma omp for
+        for (std::size_t share = 0; share < shares; ++share) {
+            std::uint32_t* const own = tables[share].data();
+            for (std::size_t key = 0; key < count; ++key) own[key] += offsets[key];
+            const std::size_t end = size * (share + 1) / shares;
+            for (std::size_t index = size * share / shares; index < end; ++index)
+                out[own[keys[index]]++] = values[index];
+        }
     }
 }

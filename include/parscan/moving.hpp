@@ -18,8 +18,7 @@
 
 #include <parscan/detail/support/restore_macros.hpp>
 
-namespace parscan {
-inline namespace PARSCAN_TARGET {
+namespace parscan::inline PARSCAN_TARGET {
 
 // out[i] combines the last `window` elements up to in[i], or as many as there are, at a cost that
 // does not depend on `window`. A `window` below 1, or an `out` that overlaps `in`, is a
@@ -36,5 +35,4 @@ inline constexpr struct moving_reduce_call : detail::call_on_ranges<moving_reduc
     }
 } moving_reduce;
 
-} // namespace PARSCAN_TARGET
-} // namespace parscan
+} // namespace parscan::inline PARSCAN_TARGET

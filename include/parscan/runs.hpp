@@ -18,8 +18,7 @@
 
 #include <parscan/detail/support/restore_macros.hpp>
 
-namespace parscan {
-inline namespace PARSCAN_TARGET {
+namespace parscan::inline PARSCAN_TARGET {
 
 // Writes the first element and the length of each run of equal elements, and returns the number of
 // runs. An output needs a place only for each run, and `values` may be `in`. A length that does not
@@ -51,5 +50,4 @@ inline constexpr struct expand_call : detail::call_on_ranges<expand_call> {
     }
 } expand;
 
-} // namespace PARSCAN_TARGET
-} // namespace parscan
+} // namespace parscan::inline PARSCAN_TARGET

@@ -55,6 +55,7 @@ Values plain_buckets(const vector<int>& keys, const Values& values) {
     std::iota(order.begin(), order.end(), 0U);
     std::ranges::stable_sort(order, {}, [&](std::size_t index) { return keys[index]; });
     Values sorted;
+    sorted.reserve(order.size());
     for (const std::size_t index : order) sorted.push_back(values[index]);
     return sorted;
 }

@@ -264,6 +264,7 @@ TEST_CASE("radix_sort_by sorts by a member, and argsort names misuse", "[sort]")
         std::chrono::duration<float> age;
     };
     std::vector<person> people;
+    people.reserve(500);
     for (int index = 0; index < 500; ++index)
         people.push_back({std::to_string(1000 + index), std::chrono::seconds(index % 7)});
     const auto how = setup{.grain = 50}.applied_to(parscan::par);

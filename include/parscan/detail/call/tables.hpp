@@ -59,14 +59,15 @@ void require_fit(std::size_t count, const char* complaint) {
     if (count > most_in<Number>) fail<std::overflow_error>(complaint);
 }
 
-// Throws if `size` results would share storage with any of `count` elements.
+// Throws if the results would share storage with any of the elements.
 template <class Out, class In>
-void require_apart(const Out& out, std::size_t size, const In& in, std::size_t count,
+void require_apart(const Out& out, std::size_t results, const In& in, std::size_t elements,
                    const char* complaint) {
-    if (size == 0 || count == 0) return;
-    require_at_most(overlap::none,
-                    overlap_of(detail::footprints_of(in, count), detail::footprints_of(out, size)),
-                    complaint);
+    if (results == 0 || elements == 0) return;
+    require_at_most(
+        overlap::none,
+        overlap_of(detail::footprints_of(in, elements), detail::footprints_of(out, results)),
+        complaint);
 }
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

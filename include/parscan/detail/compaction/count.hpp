@@ -8,6 +8,7 @@
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/tuning.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
@@ -61,7 +62,7 @@ private:
             [from = predicate.from(some.begin),
              ahead = some.ahead](std::uint32_t* sum, std::size_t count) PARSCAN_INLINE_LAMBDA {
                 auto next = from;
-                counter counters[row]{}; // NOLINT(*-c-arrays)
+                std::array<counter, row> counters{};
                 for_blocks<row>(count, [&](std::size_t /*first*/, auto used) PARSCAN_INLINE_LAMBDA {
                     if (ahead != 0) next.prefetch({ahead, ahead + row});
                     const std::size_t lanes = used;

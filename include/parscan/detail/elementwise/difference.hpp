@@ -64,7 +64,7 @@ struct difference_job {
     using aggregate = value_of<In>;
 
     In in;
-    std::size_t size;
+    std::size_t size = 0;
     Out out;
     Op op;
     stream_guard stores;

@@ -88,7 +88,7 @@ private:
 template <class Windows, class Out>
 struct moving_job {
     Windows windows;
-    std::size_t partial; // the windows that are not full yet
+    std::size_t partial = 0; // the windows that are not full yet
     Out out;
     stream_guard stores;
 

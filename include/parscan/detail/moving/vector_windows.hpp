@@ -7,6 +7,7 @@
 #include <parscan/detail/io/stream.hpp>
 #include <parscan/detail/io/writer.hpp>
 #include <parscan/detail/scan/kernel.hpp>
+#include <parscan/detail/schedule/job.hpp>
 #include <parscan/detail/simd/dispatch.hpp>
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/tuning.hpp>

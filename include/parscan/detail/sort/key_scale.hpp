@@ -39,18 +39,21 @@ public:
         : key_scale(keys) {
         if constexpr (std::floating_point<Key>) {
             constexpr std::size_t sample = tuning::exponent_sample;
-            const word largest = std::max(exponent(keys.least), exponent(keys.most));
+            const word least = bits_of(keys.least);
+            const word most = bits_of(keys.most);
+            const word largest = std::max(exponent(least), exponent(most));
             if (largest == infinity_bits<Key> >> fraction_bits) return;
             std::size_t close = 0;
             for (std::size_t index = 0; index < sample; ++index) {
-                const word rank = rank_of(*detail::advanced(first, size / sample * index));
-                close += exponent(rank) + tuning::close_exponents > largest ? 1U : 0U;
+                const auto bits =
+                    __builtin_bit_cast(word, *detail::advanced(first, size / sample * index));
+                close += exponent(bits) + tuning::close_exponents > largest ? 1U : 0U;
             }
             if (close < sample / 2) return;
             linear_ = true;
             largest_exponent_ = largest;
-            origin_ = fixed_point(keys.least);
-            varying_ = bits_up_to(fixed_point(keys.most) - origin_);
+            origin_ = fixed_point(least);
+            varying_ = bits_up_to(fixed_point(most) - origin_);
         }
     }
 
@@ -63,7 +66,7 @@ public:
     template <bool Linear>
     [[nodiscard]] PARSCAN_INLINE word measure(Key key) const {
         if constexpr (Linear && std::floating_point<Key>) {
-            return fixed_point(rank_of(key)) - origin_;
+            return fixed_point(__builtin_bit_cast(word, key)) - origin_;
         }
         return static_cast<word>(rank_of(key) - origin_);
     }
@@ -79,20 +82,17 @@ private:
         return UINT64_MAX >> std::countl_zero(value);
     }
 
-    // All ones for the rank of a negative key, else zero.
-    PARSCAN_INLINE static word negative(word rank) { return (rank >> top) - 1; }
+    // The bits of a key that has this rank.
+    static word bits_of(word rank) { return rank < sign ? 0 - rank : rank ^ sign; }
 
-    PARSCAN_INLINE static word magnitude(word rank) {
-        return ((rank + negative(rank)) ^ negative(rank)) & ~sign;
-    }
-
-    PARSCAN_INLINE static word exponent(word rank) { return magnitude(rank) >> fraction_bits; }
+    PARSCAN_INLINE static word exponent(word bits) { return (bits & ~sign) >> fraction_bits; }
 
     // In integers, so that every pass finds the same value whatever the compiler's flags.
-    [[nodiscard]] PARSCAN_INLINE word fixed_point(word rank) const {
-        const word significand = (magnitude(rank) << (top - fraction_bits) | sign) >> 1;
-        const word shift = largest_exponent_ - exponent(rank);
-        return (significand >> (shift < top ? shift : top) | sign) ^ negative(rank);
+    [[nodiscard]] PARSCAN_INLINE word fixed_point(word bits) const {
+        const word significand = (bits << (top - fraction_bits) | sign) >> 1;
+        const word shift = largest_exponent_ - exponent(bits);
+        const word below_zero = 0 - static_cast<word>(bits > sign);
+        return (significand >> (shift < top ? shift : top) | sign) ^ below_zero;
     }
 
     std::uint64_t varying_;
