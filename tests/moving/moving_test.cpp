@@ -71,6 +71,17 @@ TEST_CASE("moving sums and minima agree with plain loops", "[property]") {
     });
 }
 
+TEST_CASE("a moving sum is right where a block has several tiles", "[moving]") {
+    std::mt19937_64 random(1);
+    const vector<std::int64_t> in = random_values<std::int64_t, parscan::minimum>(random, 150'000);
+    vector<std::int64_t> wanted = plain_inclusive_scan<std::plus<>>(in);
+    constexpr std::size_t window = 40'003;
+    for (std::size_t index = in.size(); index-- > window;) wanted[index] -= wanted[index - window];
+    vector<std::int64_t> out(in.size());
+    parscan::moving_reduce(setup{}.applied_to(parscan::par), in, window, out);
+    require_same(out, wanted);
+}
+
 TEST_CASE("a moving sum repeats its bits, and forgets what has left the window", "[moving]") {
     std::mt19937_64 random(1);
     vector<float> in(40'000);

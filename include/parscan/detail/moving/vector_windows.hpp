@@ -93,7 +93,7 @@ public:
 
     template <class Out>
     void write_prefixes(index_range range, output<Out>& out) {
-        scan_forwards(read(range), range.size(), out,
+        scan_forwards(read(range), range.size(), Op::template identity<T>(), out,
                       [](std::size_t, T* to) { return array_sink<T>{to}; });
     }
 
@@ -111,23 +111,36 @@ public:
                                           out.place().data);
             return out.commit(count);
         }
-        // Every window has the elements between the last to leave and the first to enter. A scan
-        // totals them, as a reduction would combine distant elements, and those could overflow.
-        T* const suffixes = room_in(suffixes_, count);
-        const T common = dispatch<scan_kernel<Op, mode::inclusive>>(
-            array_source<T>{oldest + count}, window_ - 1 - count, no_output{},
-            Op::template identity<T>(), no_carry{});
-        dispatch<scan_kernel<Op, mode::inclusive>>(reversed_source<T>{oldest + count}, count,
-                                                   reversed_sink<T>{suffixes + count}, common,
-                                                   no_carry{});
-        scan_forwards(oldest + window_ - 1, count, out, [suffixes](std::size_t first, T* to) {
-            return window_sink<Op, T>{suffixes + first, to};
-        });
+        // Every window has the elements between the last to leave and the first to enter. A long
+        // block goes in tiles, and the windows of a tile also have all that leaves in later ones.
+        const std::size_t tiles = divide_up(count, tile);
+        T* const suffixes = room_in(suffixes_, smaller(count, tile) + tiles);
+        T* const shared = suffixes + smaller(count, tile);
+        shared[tiles - 1] = total_of(oldest + count, window_ - 1 - count);
+        for (std::size_t index = tiles - 1; index != 0; --index) {
+            const T own = total_of(oldest + index * tile, smaller(count - index * tile, tile));
+            shared[index - 1] = arithmetic_operator<Op, T>{}(own, shared[index]);
+        }
+        T running = Op::template identity<T>();
+        for (index_range rest{0, count}; !rest.empty();) {
+            const index_range next = rest.take(tile);
+            dispatch<scan>(
+                reversed_source<T>{oldest + next.end, tiles > 1 ? ahead_ * sizeof(T) : 0},
+                next.size(), reversed_sink<T>{suffixes + next.size()}, shared[next.begin / tile],
+                no_carry{});
+            running = scan_forwards(oldest + window_ - 1 + next.begin, next.size(), running, out,
+                                    [suffixes](std::size_t first, T* to) {
+                                        return window_sink<Op, T>{suffixes + first, to};
+                                    });
+        }
     }
 
 private:
+    using scan = scan_kernel<Op, mode::inclusive>;
+
     static constexpr bool direct = is_array<Input> && std::same_as<typename Input::value, T>;
     static constexpr std::size_t group = tuning::group_bytes / sizeof(T);
+    static constexpr std::size_t tile = 4 * tuning::tile_of<T>;
     static constexpr std::size_t piece_size = tuning::piece_bytes / sizeof(T);
 
     // The blocks of a short window would cost more to start than to scan.
@@ -152,16 +165,22 @@ private:
         }
     }
 
+    // By a scan, as a reduction would combine distant elements, and those could overflow.
+    T total_of(const T* in, std::size_t count) const {
+        return dispatch<scan>(array_source<T>{in, ahead_ * sizeof(T)}, count, no_output{},
+                              Op::template identity<T>(), no_carry{});
+    }
+
     template <class Out, class Sink>
-    void scan_forwards(const T* in, std::size_t count, output<Out>& out, Sink sink) const {
-        T running = Op::template identity<T>();
+    T scan_forwards(const T* in, std::size_t count, T running, output<Out>& out, Sink sink) const {
         for (index_range rest{0, count}; !rest.empty();) {
             const index_range next = rest.take(piece_size);
-            running = dispatch<scan_kernel<Op, mode::inclusive>>(
-                array_source<T>{in + next.begin, ahead_ * sizeof(T)}, next.size(),
-                sink(next.begin, out.place().data), running, no_carry{});
+            running =
+                dispatch<scan>(array_source<T>{in + next.begin, ahead_ * sizeof(T)}, next.size(),
+                               sink(next.begin, out.place().data), running, no_carry{});
             out.commit(next.size());
         }
+        return running;
     }
 
     Input in_;
