@@ -31,11 +31,17 @@ void scan(const std::string& name, line_shape shape, Op op = {}) {
     const std::vector<T> in(numbers.begin(), numbers.end());
     std::vector<T> out(cell.size);
     const auto first = [from = in.data()](std::size_t index) { return from[index]; };
-    const auto next = [first, op](T running, std::size_t index) { return op(running, first(index)); };
-    for (std::size_t matrix = 0; matrix < shape.outer; ++matrix) run_columns(shape, matrix * shape.length * shape.inner, shape.inner, out.data(), first, next);
+    const auto next = [first, op](T running, std::size_t index) {
+        return op(running, first(index));
+    };
+    for (std::size_t matrix = 0; matrix < shape.outer; ++matrix)
+        run_columns(shape, matrix * shape.length * shape.inner, shape.inner, out.data(), first,
+                    next);
     add_line_peers(cell, shape, out.data(), first, next);
     add_limits(cell, 2 * cell.size * sizeof(T));
-    cell.add(role::ours, "par", [&] { parscan::inclusive_scan_axis(par, in, out, {shape.outer, shape.length, shape.inner}, 1, op); });
+    cell.add(role::ours, "par", [&] {
+        parscan::inclusive_scan_axis(par, in, out, {shape.outer, shape.length, shape.inner}, 1, op);
+    });
     run_for(cell, out, std::vector(out));
 }
 
@@ -48,15 +54,20 @@ void pitched_and_reversed(std::size_t side) {
     std::vector<float> out(in.size(), 77);
     const auto row = [&](std::size_t index) {
         const std::reverse_iterator from(&in[index * pitch + side]);
-        std::partial_sum(from, from + static_cast<std::ptrdiff_t>(side), std::reverse_iterator(&out[index * pitch + side]));
+        std::partial_sum(from, from + static_cast<std::ptrdiff_t>(side),
+                         std::reverse_iterator(&out[index * pitch + side]));
     };
-    const auto loop = [&] { for (std::size_t index = 0; index < side; ++index) row(index); };
+    const auto loop = [&] {
+        for (std::size_t index = 0; index < side; ++index) row(index);
+    };
     loop();
     cell.add(role::baseline, "plain loop", loop);
-    cell.add(role::peer, "tbb::parallel_for", [&] { tbb::parallel_for(std::size_t{0}, side, row); });
+    cell.add(role::peer, "tbb::parallel_for",
+             [&] { tbb::parallel_for(std::size_t{0}, side, row); });
     add_limits(cell, 2 * cell.size * sizeof(float));
     cell.add(role::ours, "par", [&] {
-        parscan::inclusive_scan_axis(par, strided(in.data(), {side, side}, {pitch, 1}).reversed(1), strided(out.data(), {side, side}, {pitch, 1}).reversed(1), 1);
+        parscan::inclusive_scan_axis(par, strided(in.data(), {side, side}, {pitch, 1}).reversed(1),
+                                     strided(out.data(), {side, side}, {pitch, 1}).reversed(1), 1);
     });
     run_for(cell, out, std::vector(out));
 }

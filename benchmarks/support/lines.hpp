@@ -1,6 +1,7 @@
 #pragma once
 
-// What a competent user writes for an array of {outer, length, inner} elements, along the middle axis.
+// What a competent user writes for an array of {outer, length, inner} elements, along the middle
+// axis.
 
 #include "support/race.hpp"
 
@@ -18,10 +19,12 @@ struct line_shape {
 
 // out[i] = next(the value a step before, i), or first(i) at the start of a line.
 template <class T, class First, class Next>
-[[gnu::noinline]] void run_columns(line_shape shape, std::size_t start, std::size_t columns, T* out, First first, Next next) {
+[[gnu::noinline]] void run_columns(line_shape shape, std::size_t start, std::size_t columns, T* out,
+                                   First first, Next next) {
     if (shape.inner == 1) {
         T running = out[start] = first(start);
-        for (std::size_t index = start + 1; index < start + shape.length; ++index) out[index] = running = next(running, index);
+        for (std::size_t index = start + 1; index < start + shape.length; ++index)
+            out[index] = running = next(running, index);
         return;
     }
     for (std::size_t index = start; index < start + columns; ++index) out[index] = first(index);
@@ -30,7 +33,8 @@ template <class T, class First, class Next>
 #if defined(_OPENMP)
 #pragma omp simd
 #endif
-        for (std::size_t index = row; index < row + columns; ++index) out[index] = next(out[index - shape.inner], index);
+        for (std::size_t index = row; index < row + columns; ++index)
+            out[index] = next(out[index - shape.inner], index);
     }
 }
 
@@ -39,16 +43,21 @@ template <class T, class First, class Next>
 void add_line_peers(race& cell, line_shape shape, T* out, First first, Next next) {
     const std::size_t each = shape.length * shape.inner;
     cell.add(role::baseline, "plain loop", [=] {
-        for (std::size_t matrix = 0; matrix < shape.outer; ++matrix) run_columns(shape, matrix * each, shape.inner, out, first, next);
+        for (std::size_t matrix = 0; matrix < shape.outer; ++matrix)
+            run_columns(shape, matrix * each, shape.inner, out, first, next);
     });
 #if defined(_OPENMP)
-    const std::size_t stripes = shape.outer == 1 ? std::clamp<std::size_t>(shape.inner / 64, 1, std::thread::hardware_concurrency()) : 1;
+    const std::size_t stripes =
+        shape.outer == 1
+            ? std::clamp<std::size_t>(shape.inner / 64, 1, std::thread::hardware_concurrency())
+            : 1;
     const std::size_t width = (shape.inner + stripes - 1) / stripes;
     cell.add(role::peer, "OpenMP loop", [=] {
 #pragma omp parallel for
         for (std::size_t task = 0; task < shape.outer * stripes; ++task) {
             const std::size_t column = stripes == 1 ? 0 : task * width;
-            run_columns(shape, stripes == 1 ? task * each : column, std::min(width, shape.inner - column), out, first, next);
+            run_columns(shape, stripes == 1 ? task * each : column,
+                        std::min(width, shape.inner - column), out, first, next);
         }
     });
 #else

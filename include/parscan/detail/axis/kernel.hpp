@@ -10,9 +10,9 @@
 #include <parscan/detail/simd/dispatch.hpp>
 #include <parscan/detail/simd/operators.hpp>
 
-#include <tuple>
 #include <concepts>
 #include <cstddef>
+#include <tuple>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
@@ -22,8 +22,8 @@ struct panel_state {
     T* values;
     T* block_sums;  // what a floating sum has gathered since `values` last took it in
     const T* start; // of every line, where they are `fresh`; null if the first step makes it
-    const T* zero; // what a block starts from
-bool fresh;     // `values` are not set yet
+    const T* zero;  // what a block starts from
+    bool fresh;     // `values` are not set yet
     bool starts_block;
     bool ends_block;
     bool kept; // the values are needed after this panel
@@ -31,9 +31,11 @@ bool fresh;     // `values` are not set yet
 
 // Calls `take(steps, state)` for each band of a panel.
 template <class T, class Take>
-PARSCAN_KERNEL_STEP void for_each_band(const panel_shape& shape, const panel_state<T>& whole, Take take) {
+PARSCAN_KERNEL_STEP void for_each_band(const panel_shape& shape, const panel_state<T>& whole,
+                                       Take take) {
     panel_state<T> state = whole;
-    for (index_range rest{0, shape.steps}; !rest.empty(); state.fresh = state.starts_block = false) {
+    for (index_range rest{0, shape.steps}; !rest.empty();
+         state.fresh = state.starts_block = false) {
         const index_range steps = rest.take(shape.band);
         state.ends_block = whole.ends_block && rest.empty();
         state.kept = whole.kept || !rest.empty();
@@ -45,16 +47,22 @@ PARSCAN_KERNEL_STEP void for_each_band(const panel_shape& shape, const panel_sta
 template <class Step, mode Mode>
 struct number_panel_kernel {
     template <std::size_t Bytes, class T, class... Elements>
-    PARSCAN_KERNEL_STEP static void run(const panel_shape* given, const panel_state<T>* whole, const panel<T>* out, const panel<Elements>*... in) {
+    PARSCAN_KERNEL_STEP static void run(const panel_shape* given, const panel_state<T>* whole,
+                                        const panel<T>* out, const panel<Elements>*... in) {
         const panel_shape shape = *given;
-        for_each_band(shape, *whole, [&](index_range steps, const panel_state<T>& state) PARSCAN_INLINE_LAMBDA {
-            widest_first<lanes_for<typename Step::kind, T, Bytes>>(shape, steps.size(), state, 0, out->from(0, steps.begin, 0), in->from(0, steps.begin, 0)...);
-        });
+        for_each_band(shape, *whole,
+                      [&](index_range steps, const panel_state<T>& state) PARSCAN_INLINE_LAMBDA {
+                          widest_first<lanes_for<typename Step::kind, T, Bytes>>(
+                              shape, steps.size(), state, 0, out->from(0, steps.begin, 0),
+                              in->from(0, steps.begin, 0)...);
+                      });
     }
 
 private:
     template <std::size_t Lanes, class T, class... Elements>
-    PARSCAN_KERNEL_STEP static void widest_first(panel_shape shape, std::size_t steps, panel_state<T> state, std::size_t first, panel<T> out, panel<Elements>... in) {
+    PARSCAN_KERNEL_STEP static void widest_first(panel_shape shape, std::size_t steps,
+                                                 panel_state<T> state, std::size_t first,
+                                                 panel<T> out, panel<Elements>... in) {
         const std::size_t end = shape.width() / Lanes * Lanes;
         if (first != end) {
             const pack<T, Lanes> start = splat<Lanes>(*state.start);
@@ -64,21 +72,28 @@ private:
             const bool alone = state.fresh && !state.kept;
             if (alone && end - first == Lanes) {
                 for (std::size_t group = 0; group < groups; ++group)
-                    take_steps(steps, start, Step::in_blocks ? zero : start, out.from(group, 0, first), in.from(group, 0, first)...);
+                    take_steps(steps, start, Step::in_blocks ? zero : start,
+                               out.from(group, 0, first), in.from(group, 0, first)...);
                 first = end;
             }
             for (std::size_t group = 0; first != end && group < groups; ++group) {
                 for (std::size_t lane = first; lane != end; lane += Lanes) {
                     const std::size_t line = group * shape.pitch() + lane;
-                    const pack<T, Lanes> carry = state.fresh ? start : load<T, Lanes>(state.values + line);
+                    const pack<T, Lanes> carry =
+                        state.fresh ? start : load<T, Lanes>(state.values + line);
                     pack<T, Lanes> running = carry;
-                    if constexpr (Step::in_blocks) running = state.starts_block ? zero : load<T, Lanes>(state.block_sums + line);
-                    running = take_steps(steps, carry, running, out.from(group, 0, lane), in.from(group, 0, lane)...);
+                    if constexpr (Step::in_blocks)
+                        running =
+                            state.starts_block ? zero : load<T, Lanes>(state.block_sums + line);
+                    running = take_steps(steps, carry, running, out.from(group, 0, lane),
+                                         in.from(group, 0, lane)...);
                     if (!state.kept) continue;
                     const bool takes_in = !Step::in_blocks || state.ends_block;
-if (takes_in) store(state.values + line, whole(carry, running));
-else store(state.block_sums + line, running);
-if (!takes_in && state.fresh) store(state.values + line, carry);
+                    if (takes_in)
+                        store(state.values + line, whole(carry, running));
+                    else
+                        store(state.block_sums + line, running);
+                    if (!takes_in && state.fresh) store(state.values + line, carry);
                 }
             }
         }
@@ -89,24 +104,36 @@ if (!takes_in && state.fresh) store(state.values + line, carry);
 
     template <class Pack>
     PARSCAN_INLINE static Pack whole(const Pack& carry, const Pack& running) {
-        if constexpr (Step::in_blocks) return vector_plus::combine(carry, running);
-        else return running;
+        if constexpr (Step::in_blocks)
+            return vector_plus::combine(carry, running);
+        else
+            return running;
     }
 
     template <class T, std::size_t Lanes, class... Elements>
-    PARSCAN_INLINE static pack<T, Lanes> take_steps(std::size_t steps, const pack<T, Lanes>& carry, const pack<T, Lanes>& first, panel<T> out, panel<Elements>... in) {
+    PARSCAN_INLINE static pack<T, Lanes> take_steps(std::size_t steps, const pack<T, Lanes>& carry,
+                                                    const pack<T, Lanes>& first, panel<T> out,
+                                                    panel<Elements>... in) {
         pack<T, Lanes> running = first;
         const auto for_steps = [&](auto put) PARSCAN_INLINE_LAMBDA {
             for (std::size_t step = 0; step < steps; ++step) {
                 const pack<T, Lanes> before = running;
-                if constexpr (sizeof running >= unit_bytes) (prefetch(in.at(0, step, 0), in.prefetch_bytes), ...);
+                if constexpr (sizeof running >= unit_bytes)
+                    (prefetch(in.at(0, step, 0), in.prefetch_bytes), ...);
                 running = Step::next(running, load<T, Lanes>(in.at(0, step, 0))...);
                 put(out.at(0, step, 0), whole(carry, Mode == mode::inclusive ? running : before));
             }
         };
-        if (out.use == panel_use::stored) for_steps([&](T* to, const pack<T, Lanes>& x) PARSCAN_INLINE_LAMBDA { if (sizeof x >= unit_bytes && out.prefetch_bytes != 0) prefetch(to, out.prefetch_bytes); store(to, x); });
-        else if (out.use == panel_use::streamed) for_steps([](T* to, const pack<T, Lanes>& x) PARSCAN_INLINE_LAMBDA { stream(to, x); });
-        else for_steps([](T* /*to*/, const pack<T, Lanes>& /*x*/) PARSCAN_INLINE_LAMBDA {});
+        if (out.use == panel_use::stored)
+            for_steps([&](T* to, const pack<T, Lanes>& x) PARSCAN_INLINE_LAMBDA {
+                if (sizeof x >= unit_bytes && out.prefetch_bytes != 0)
+                    prefetch(to, out.prefetch_bytes);
+                store(to, x);
+            });
+        else if (out.use == panel_use::streamed)
+            for_steps([](T* to, const pack<T, Lanes>& x) PARSCAN_INLINE_LAMBDA { stream(to, x); });
+        else
+            for_steps([](T* /*to*/, const pack<T, Lanes>& /*x*/) PARSCAN_INLINE_LAMBDA {});
         return running;
     }
 };
@@ -116,17 +143,23 @@ if (!takes_in && state.fresh) store(state.values + line, carry);
 template <mode Mode, bool Interleaved>
 struct column_panel_kernel {
     template <std::size_t Bytes, class Function, class T, class... Elements>
-    PARSCAN_KERNEL_STEP static void run(Function* function, panel_shape shape, panel_state<T> whole, panel<T> out, panel<Elements>... in) {
-        for_each_band(shape, whole, [&](index_range steps, const panel_state<T>& state) PARSCAN_INLINE_LAMBDA {
-            for (std::size_t group = 0; group < shape.groups; ++group) {
-                T* const values = state.values + group * shape.pitch();
-                std::size_t lane = 0;
-                for (; lane + row_count <= shape.width(); lane += row_count)
-                    take_column<Bytes>(*function, steps.size(), state, values + lane, out.from(group, steps.begin, lane), in.from(group, steps.begin, lane)...);
-                for (; lane < shape.width(); ++lane)
-                    take_lane(*function, steps.size(), state, values + lane, out.from(group, steps.begin, lane), in.from(group, steps.begin, lane)...);
-            }
-        });
+    PARSCAN_KERNEL_STEP static void run(Function* function, panel_shape shape, panel_state<T> whole,
+                                        panel<T> out, panel<Elements>... in) {
+        for_each_band(shape, whole,
+                      [&](index_range steps, const panel_state<T>& state) PARSCAN_INLINE_LAMBDA {
+                          for (std::size_t group = 0; group < shape.groups; ++group) {
+                              T* const values = state.values + group * shape.pitch();
+                              std::size_t lane = 0;
+                              for (; lane + row_count <= shape.width(); lane += row_count)
+                                  take_column<Bytes>(*function, steps.size(), state, values + lane,
+                                                     out.from(group, steps.begin, lane),
+                                                     in.from(group, steps.begin, lane)...);
+                              for (; lane < shape.width(); ++lane)
+                                  take_lane(*function, steps.size(), state, values + lane,
+                                            out.from(group, steps.begin, lane),
+                                            in.from(group, steps.begin, lane)...);
+                          }
+                      });
     }
 
 private:
@@ -142,12 +175,16 @@ private:
     }
 
     template <std::size_t Bytes, class Function, class T, class... Elements>
-    PARSCAN_KERNEL_STEP static void take_column(Function& function, std::size_t steps, const panel_state<T>& state, T* values, panel<T> out, panel<Elements>... in) {
+    PARSCAN_KERNEL_STEP static void take_column(Function& function, std::size_t steps,
+                                                const panel_state<T>& state, T* values,
+                                                panel<T> out, panel<Elements>... in) {
         column_registers<T, Bytes> running{};
-        if (!state.fresh || state.start != nullptr) running.read_at(state.fresh ? state.start : values);
+        if (!state.fresh || state.start != nullptr)
+            running.read_at(state.fresh ? state.start : values);
         for (std::size_t step = 0; step < steps; ++step) {
             const column_registers<T, Bytes> before = running;
-            for (std::size_t byte = 0; byte < sizeof running; byte += tuning::cache_line) (prefetch(in.at(0, step, 0), in.prefetch_bytes + byte), ...);
+            for (std::size_t byte = 0; byte < sizeof running; byte += tuning::cache_line)
+                (prefetch(in.at(0, step, 0), in.prefetch_bytes + byte), ...);
             if (step == 0 && state.fresh && state.start == nullptr) {
                 (running.read_at(in.data), ...);
             } else {
@@ -155,19 +192,26 @@ private:
                 running.write_at(&left);
                 detail::apply(running, function, left, column_at<Bytes, T>(in.at(0, step, 0))...);
             }
-            if (out.use != panel_use::none) (Mode == mode::inclusive ? running : before).write_at(out.at(0, step, 0));
+            if (out.use != panel_use::none)
+                (Mode == mode::inclusive ? running : before).write_at(out.at(0, step, 0));
         }
         if (state.kept) running.write_at(values);
     }
 
     template <class Function, class T, class... Elements>
-    PARSCAN_KERNEL_STEP static void take_lane(Function& function, std::size_t steps, const panel_state<T>& state, T* value, panel<T> out, panel<Elements>... in) {
+    PARSCAN_KERNEL_STEP static void take_lane(Function& function, std::size_t steps,
+                                              const panel_state<T>& state, T* value, panel<T> out,
+                                              panel<Elements>... in) {
         const bool starts_on_element = state.fresh && state.start == nullptr;
-        T running = *(starts_on_element ? std::get<0>(std::tuple(in.data...)) : state.fresh ? state.start : value);
+        T running = *(starts_on_element ? std::get<0>(std::tuple(in.data...))
+                      : state.fresh     ? state.start
+                                        : value);
         for (std::size_t step = 0; step < steps; ++step) {
             const T before = running;
-            if (step != 0 || !starts_on_element) running = detail::call_inlined<T>(function, running, *in.at(0, step, 0)...);
-            if (out.use != panel_use::none) *out.at(0, step, 0) = Mode == mode::inclusive ? running : before;
+            if (step != 0 || !starts_on_element)
+                running = detail::call_inlined<T>(function, running, *in.at(0, step, 0)...);
+            if (out.use != panel_use::none)
+                *out.at(0, step, 0) = Mode == mode::inclusive ? running : before;
         }
         *value = running;
     }

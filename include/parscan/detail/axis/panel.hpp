@@ -13,9 +13,9 @@
 #include <parscan/detail/rows/transpose.hpp>
 #include <parscan/detail/support/tuning.hpp>
 
-#include <cstdint>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <type_traits>
 #include <utility>
@@ -30,9 +30,9 @@ struct panel_shape {
     std::size_t steps;
     std::size_t inner;
     std::size_t lanes;
-std::size_t band = SIZE_MAX; // the steps that all lanes take before any goes on
+    std::size_t band = SIZE_MAX; // the steps that all lanes take before any goes on
 
-[[nodiscard]] std::size_t width() const { return wide ? lanes : inner * row_count; }
+    [[nodiscard]] std::size_t width() const { return wide ? lanes : inner * row_count; }
     [[nodiscard]] std::size_t pitch() const { return divide_up(width(), row_count) * row_count; }
 };
 
@@ -59,9 +59,13 @@ struct panel {
     panel_use use = panel_use::none;
 
     [[nodiscard]] PARSCAN_INLINE T* at(std::size_t set, std::size_t index, std::size_t lane) const {
-        return data + (as_signed(set) * group + as_signed(index) * step + as_signed(lane)); }
+        return data + (as_signed(set) * group + as_signed(index) * step + as_signed(lane));
+    }
 
-[[nodiscard]] PARSCAN_INLINE panel from(std::size_t set, std::size_t index, std::size_t lane) const { return {at(set, index, lane), group, step, prefetch_bytes, use}; }
+    [[nodiscard]] PARSCAN_INLINE panel from(std::size_t set, std::size_t index,
+                                            std::size_t lane) const {
+        return {at(set, index, lane), group, step, prefetch_bytes, use};
+    }
 };
 
 // Moves `words` of each of 16 rows to or from columns.
@@ -195,7 +199,6 @@ private:
         }
     }
 
-    
     template <bool Reads>
     void copy_steps([[maybe_unused]] bool streaming) {
         if constexpr (same_type) {
@@ -203,7 +206,7 @@ private:
             for_outer_loops([&](std::ptrdiff_t at, T* lanes) {
                 if constexpr (Reads) {
                     std::memcpy(static_cast<void*>(lanes), first_ + at, bytes);
-                    
+
                 } else {
                     copy_bytes(lanes, bytes, first_ + at, streaming);
                 }
@@ -237,14 +240,16 @@ private:
             } else {
                 for (std::size_t row = 0; row < rows; ++row) {
                     Iterator place = offset_by(first_, at + as_signed(row) * stride);
-                    detail::write(place, words_in<T> == 1 || shape_.wide ? T(lanes[row])
+                    detail::write(place, words_in<T> == 1 || shape_.wide
+                                             ? T(lanes[row])
                                              : (*reinterpret_cast<column<T>*>(lanes))[row]);
                 }
             }
         }
     }
 
-    PARSCAN_INLINE void set(T* lanes, std::size_t row, const T& value) const { if (words_in<T> == 1 || shape_.wide)
+    PARSCAN_INLINE void set(T* lanes, std::size_t row, const T& value) const {
+        if (words_in<T> == 1 || shape_.wide)
             lanes[row] = value;
         else
             reinterpret_cast<column<T>*>(lanes)->set(row, value);

@@ -61,7 +61,8 @@ public:
                           (inner >= tuning::least_lanes || space.axis.extent <= row_count);
         nested_ = across && inner < smaller(row_count, capacity) && !fits &&
                   space[1].extent >= tuning::least_lanes;
-        wide_ = !nested_ && (across || (words_in<T> == 1 && space.across(first_input) && space[0].strides[first_input] == 1));
+        wide_ = !nested_ && (across || (words_in<T> == 1 && space.across(first_input) &&
+                                        space[0].strides[first_input] == 1));
     }
 
     template <class Policy>
@@ -146,13 +147,16 @@ private:
                Buffer::can_use_in_place((*space_)[0].extent == 1 ? 1 : (*space_)[0].strides[array]);
     }
 
-    // Stores past the cache have to be aligned and to fill each line soon, or else go through the buffer.
+    // Stores past the cache have to be aligned and to fill each line soon, or else go through the
+    // buffer.
     [[nodiscard]] bool streams_in_place(const offsets& start) const {
         if constexpr (numbers && std::same_as<Out, T*>) {
             const auto bytes = [](std::ptrdiff_t count) { return distance_of(count) * sizeof(T); };
             const std::size_t row = (*space_)[0].extent * sizeof(T);
-if (row < tuning::least_streamed_row_bytes && row % tuning::cache_line != 0 && tuning::cache_line % row != 0) return false;
-return (reinterpret_cast<std::uintptr_t>(out_ + start[line_output]) |
+            if (row < tuning::least_streamed_row_bytes && row % tuning::cache_line != 0 &&
+                tuning::cache_line % row != 0)
+                return false;
+            return (reinterpret_cast<std::uintptr_t>(out_ + start[line_output]) |
                     bytes(space_->axis.strides[line_output]) |
                     bytes((*space_)[1].strides[line_output])) %
                        stream_alignment ==
@@ -175,12 +179,17 @@ return (reinterpret_cast<std::uintptr_t>(out_ + start[line_output]) |
             row_count * (direct || !transposes ? capacity : larger(capacity / row_count / 2, 1));
         for (index_range rest{0, count}; !rest.empty();) {
             const std::size_t lanes = smaller(rest.size(), widest);
-            
+
             const std::size_t columns = divide_up(lanes, row_count);
             const bool unbounded = direct && !buffers_stores;
-const std::size_t band = !unbounded ? capacity / columns : options_.streaming && columns > 1 ? tuning::least_panel_steps : larger(tuning::least_panel_steps * (options_.prefetches ? 1 : 2), capacity / columns / 2);
-const std::size_t steps = smaller(space_->axis.extent, band);
-const offsets first = start.moved((*space_)[0].strides, rest.take(lanes).begin);
+            const std::size_t band =
+                !unbounded ? capacity / columns
+                : options_.streaming && columns > 1
+                    ? tuning::least_panel_steps
+                    : larger(tuning::least_panel_steps * (options_.prefetches ? 1 : 2),
+                             capacity / columns / 2);
+            const std::size_t steps = smaller(space_->axis.extent, band);
+            const offsets first = start.moved((*space_)[0].strides, rest.take(lanes).begin);
             for (index_range sets{0, rows}; !sets.empty();) {
                 const index_range some =
                     sets.take(steps < space_->axis.extent
@@ -195,7 +204,8 @@ const offsets first = start.moved((*space_)[0].strides, rest.take(lanes).begin);
                      {},
                      lane,
                      rows > 1 ? offsets{}.moved(group, some.size()) : offsets{}.moved(lane, lanes)},
-                    buffers_stores); }
+                    buffers_stores);
+            }
         }
     }
 
@@ -203,12 +213,11 @@ const offsets first = start.moved((*space_)[0].strides, rest.take(lanes).begin);
     void run_columns(buffers& all, const offsets& start, std::size_t count) {
         const dimension inner = nested_ ? (*space_)[0] : dimension{1, {}};
         const offsets lane = (*space_)[nested_ ? 1 : 0].strides;
-        
+
         for (index_range rest{0, count}; !rest.empty();) {
             const std::size_t room = capacity / inner.extent;
-            const std::size_t groups = larger(
-                smaller(rest.size() / row_count, room / space_->axis.extent),
-                1);
+            const std::size_t groups =
+                larger(smaller(rest.size() / row_count, room / space_->axis.extent), 1);
             const index_range lines = rest.take(groups * row_count);
             run_lines(all, {false, groups, room / groups, inner.extent, lines.size() / groups},
                       {start.moved(lane, lines.begin), lane, inner.strides,
@@ -223,7 +232,11 @@ const offsets first = start.moved((*space_)[0].strides, rest.take(lanes).begin);
         const std::size_t most = shape.steps;
         const auto strides = [&](std::size_t array, index_range steps) {
             const std::ptrdiff_t passed = as_signed(steps.begin) * axis.strides[array];
-            const std::ptrdiff_t ahead = axis.extent - steps.begin > smaller(most, shape.band) ? as_signed(smaller(most, shape.band) * (shape.band < most ? 2 : 1)) * axis.strides[array] : where.next[array] - passed;
+            const std::ptrdiff_t ahead =
+                axis.extent - steps.begin > smaller(most, shape.band)
+                    ? as_signed(smaller(most, shape.band) * (shape.band < most ? 2 : 1)) *
+                          axis.strides[array]
+                    : where.next[array] - passed;
             return panel_strides{where.start[array] + passed,
                                  where.group[array],
                                  axis.strides[array],
@@ -239,7 +252,8 @@ const offsets first = start.moved((*space_)[0].strides, rest.take(lanes).begin);
         column<T> start; // NOLINT(*-member-init)
         panel_state<T> state{all.state.values(),
                              reinterpret_cast<T*>(all.block_sums.values),
-                             start_of_lines(start), options_.neutral ? &*options_.neutral : nullptr,
+                             start_of_lines(start),
+                             options_.neutral ? &*options_.neutral : nullptr,
                              !options_.reads_state,
                              true,
                              true,
@@ -253,15 +267,16 @@ const offsets first = start.moved((*space_)[0].strides, rest.take(lanes).begin);
             state.kept = !rest.empty() || options_.writes_state;
             panel<T> out{all.out.values()};
             if (options_.writes_output) {
-                const bool direct = !buffers_stores &&
-                                    in_place<panel_buffer<T, Out>>(line_output);
+                const bool direct = !buffers_stores && in_place<panel_buffer<T, Out>>(line_output);
                 out = all.out.place(shape, strides(line_output, steps), direct);
-                out.use = direct && options_.streaming && streams_in_place(where.start) ? panel_use::streamed : panel_use::stored;
+                out.use = direct && options_.streaming && streams_in_place(where.start)
+                              ? panel_use::streamed
+                              : panel_use::stored;
             }
             [&]<std::size_t... Input>(std::index_sequence<Input...>) {
                 const auto read = [&]<class Buffer>(Buffer& buffer, std::size_t array) {
-                    const auto in = buffer.place(shape, strides(array, steps),
-                                                 in_place<Buffer>(array));
+                    const auto in =
+                        buffer.place(shape, strides(array, steps), in_place<Buffer>(array));
                     buffer.template move<true>();
                     return in;
                 };
@@ -277,7 +292,11 @@ const offsets first = start.moved((*space_)[0].strides, rest.take(lanes).begin);
         if (!options_.start) return nullptr;
         if constexpr (numbers) return &*options_.start;
         for (std::size_t row = 0; row < row_count; ++row) {
-if (wide_) reinterpret_cast<T*>(&copies)[row] = *options_.start; else copies.set(row, *options_.start); }
+            if (wide_)
+                reinterpret_cast<T*>(&copies)[row] = *options_.start;
+            else
+                copies.set(row, *options_.start);
+        }
         return reinterpret_cast<const T*>(&copies);
     }
 
@@ -286,8 +305,12 @@ if (wide_) reinterpret_cast<T*>(&copies)[row] = *options_.start; else copies.set
                     const panel<Elements>&... in) {
         if constexpr (numbers)
             dispatch<number_panel_kernel<Step, Mode>>(&shape, &state, &out, &in...);
-        else if (wide_) dispatch_rows<column_panel_kernel<Mode, (words_in<T> > 1)>>(std::addressof(step_), shape, state, out, in...);
-else dispatch_rows<column_panel_kernel<Mode, false>>(std::addressof(step_), shape, state, out, in...);
+        else if (wide_)
+            dispatch_rows<column_panel_kernel<Mode, (words_in<T> > 1)>>(std::addressof(step_),
+                                                                        shape, state, out, in...);
+        else
+            dispatch_rows<column_panel_kernel<Mode, false>>(std::addressof(step_), shape, state,
+                                                            out, in...);
     }
 
     const line_space* space_;

@@ -111,11 +111,16 @@ struct column {
     operands<word_lanes<word_of<T>>, words_in<T>> words;
 
     PARSCAN_INLINE T operator[](std::size_t row) const {
-        return from_words<T>([&](std::size_t index) PARSCAN_INLINE_LAMBDA { return words[index].lanes[row]; });
+        return from_words<T>([&](std::size_t index)
+                                 PARSCAN_INLINE_LAMBDA { return words[index].lanes[row]; });
     }
 
     PARSCAN_INLINE void set(std::size_t row, const T& value) {
-        to_words(value, [&](std::size_t index) PARSCAN_INLINE_LAMBDA -> auto& { return words[index].lanes[row]; }, std::make_index_sequence<words_in<T>>{});
+        to_words(
+            value,
+            [&](std::size_t index)
+                PARSCAN_INLINE_LAMBDA -> auto& { return words[index].lanes[row]; },
+            std::make_index_sequence<words_in<T>>{});
     }
 };
 
@@ -124,11 +129,17 @@ struct alignas(column<T>) column<T, true> {
     operands<word_of<T>, words_in<T> * row_count> words;
 
     PARSCAN_INLINE T operator[](std::size_t row) const {
-        return from_words<T>([&](std::size_t index) PARSCAN_INLINE_LAMBDA { return words[row * words_in<T> + index]; });
+        return from_words<T>([&](std::size_t index) PARSCAN_INLINE_LAMBDA {
+            return words[row * words_in<T> + index];
+        });
     }
 
     PARSCAN_INLINE void set(std::size_t row, const T& value) {
-        to_words(value, [&](std::size_t index) PARSCAN_INLINE_LAMBDA -> auto& { return words[row * words_in<T> + index]; }, std::make_index_sequence<words_in<T>>{});
+        to_words(
+            value,
+            [&](std::size_t index)
+                PARSCAN_INLINE_LAMBDA -> auto& { return words[row * words_in<T> + index]; },
+            std::make_index_sequence<words_in<T>>{});
     }
 };
 
