@@ -30,7 +30,8 @@ struct doubling_kernel {
                                         std::size_t pitch, T* out) {
         constexpr std::size_t lanes = lanes_for<Op, T, Bytes>;
         const T* halves = in;
-        for (std::size_t level = std::bit_width(window) - 1; level-- != 0;) {
+        for (auto level = static_cast<std::size_t>(std::countr_zero(std::bit_floor(window)));
+             level-- != 0;) {
             const std::size_t length = window >> level;
             const std::size_t size = count + window - length;
             T* const to = level == 0 ? out : rows + level % 2 * pitch;
