@@ -1,6 +1,6 @@
 foreach(name IN ITEMS big_addition box_blur data_parallel demo draw_networks expression
         list_ranking matrix_inverse own_backend own_operators recurrences sparse_matrix split_sort
-        stream weighted_sampling)
+        state_space stream weighted_sampling)
     add_executable(${name} ${name}.cpp)
     target_link_libraries(${name} PRIVATE parscan::parscan)
     add_test(NAME example.${name} COMMAND ${name})

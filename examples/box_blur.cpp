@@ -22,6 +22,7 @@ using table = std::vector<std::uint32_t>;
 
 constexpr std::size_t width = 3000;
 constexpr std::size_t height = 2000;
+constexpr std::size_t pitch = 3072; // from one row of the picture to the next
 constexpr std::size_t radius = 25;
 
 // Boxes are clipped to below the first row and right of the first column.
@@ -41,28 +42,31 @@ void blur_row(const table& sums, std::size_t y, image& out) {
 } // namespace
 
 int main(int count, char** arguments) {
-    image picture(width * height);
+    image picture(pitch * height);
     for (std::size_t at = 0; at < picture.size(); ++at) {
-        picture[at] = (at % width / 250 + at / width / 250) % 2 == 0 ? 255 : 0;
+        picture[at] = (at % pitch / 250 + at / pitch / 250) % 2 == 0 ? 255 : 0;
     }
 
-    table sums(picture.size());
+    table sums(width * height);
     const auto plain = [&](image& out) {
         for (std::size_t y = 0; y < height; ++y) {
             std::uint32_t in_row = 0;
-            for (std::size_t at = y * width; at < (y + 1) * width; ++at) {
-                sums[at] = (in_row += picture[at]) + (y > 0 ? sums[at - width] : 0);
+            for (std::size_t x = 0, at = y * width; x < width; ++x, ++at) {
+                sums[at] = (in_row += picture[y * pitch + x]) + (y > 0 ? sums[at - width] : 0);
             }
         }
         for (std::size_t y = 0; y < height; ++y) blur_row(sums, y, out);
     };
-    const image blurred = compare("box blur, 3000 x 2000", picture, plain, [&](image& out) {
-        parscan::inclusive_scan_axis(parscan::par, picture, sums, {height, width}, 1); // widens
-        parscan::inclusive_scan_axis(parscan::par, sums, sums, {height, width}, 0);
-        const auto rows = std::views::iota(std::size_t{0}, height);
-        parscan::for_each(parscan::par.grain(16), rows.begin(), rows.end(),
-                          [&](std::size_t y) { blur_row(sums, y, out); });
-    });
+    const image blurred =
+        compare("box blur, 3000 x 2000", image(sums.size()), plain, [&](image& out) {
+            const parscan::strided pixels(picture.data(), {height, width}, {pitch, 1});
+            const parscan::strided totals(sums.data(), {height, width});
+            parscan::inclusive_scan_axis(parscan::par, pixels, totals, 0); // widens
+            parscan::inclusive_scan_axis(parscan::par, totals, totals, 1);
+            const auto rows = std::views::iota(std::size_t{0}, height);
+            parscan::for_each(parscan::par.grain(16), rows.begin(), rows.end(),
+                              [&](std::size_t y) { blur_row(sums, y, out); });
+        });
 
     const char* const path = count > 1 ? arguments[1] : "blurred.pgm";
     std::ofstream file(path, std::ios::binary);

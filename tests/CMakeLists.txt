@@ -111,6 +111,17 @@ else()
     report_skipped("the test of an Eigen expression" libeigen3-dev)
 endif()
 
+include(CheckCXXSourceCompiles)
+block()
+    set(CMAKE_CXX_STANDARD 23)
+    set(CMAKE_TRY_COMPILE_CONFIGURATION Release)
+    check_cxx_source_compiles("#include <mdspan>\nint main() { return std::extents<int>::rank(); }" PARSCAN_HAVE_MDSPAN)
+    if(PARSCAN_HAVE_MDSPAN)
+        add_suite(axis/mdspan LABEL core)
+        set_target_properties(mdspan_test PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+    endif()
+endblock()
+
 # Tests the iterators of a library, where its header is installed.
 function(add_iterator_suite library header package)
     find_path(${library}_ITERATORS_DIR ${header})

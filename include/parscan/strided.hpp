@@ -43,7 +43,16 @@ public:
     extent_list(Range&& all) {
         append(all);
     }
+
+    // Only the extents in use are copied, which matters to a call on a small array.
+    extent_list(const extent_list& other) { *this = other; }
     // NOLINTEND(*-explicit-*, *-member-init, *-forwarding-reference-overload)
+
+    extent_list& operator=(const extent_list& other) { // NOLINT(*-self-assignment)
+        size_ = other.size_;
+        for (std::size_t index = 0; index < size_; ++index) values_[index] = other.values_[index];
+        return *this;
+    }
 
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] std::ptrdiff_t operator[](std::size_t index) const { return values_[index]; }
@@ -65,7 +74,7 @@ private:
     }
 
     std::size_t size_ = 0;
-    std::array<std::ptrdiff_t, capacity> values_{};
+    std::array<std::ptrdiff_t, capacity> values_;
 };
 
 namespace detail {

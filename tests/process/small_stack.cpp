@@ -128,6 +128,17 @@ void check_others(const Policy& how, arrays& with) {
         parscan::linear_recurrence(how, with.in, with.in, with.out, 0.F);
         parscan::linear_recurrence(how, 0.5, with.in, with.out, 0.F);
     });
+    check("calls on strided arrays", [&] {
+        for (const std::size_t columns : {2UL, 4096UL}) {
+            const parscan::strided in(with.in.data(), {size / columns, columns});
+            const parscan::strided to(with.out.data(), {size / columns, columns});
+            for (const int axis : {0, 1}) {
+                parscan::exclusive_scan_axis(how, in.reversed(1), to, axis, 0.F);
+                parscan::reduce_axis(how, in, with.other, axis, 0.F);
+                parscan::linear_recurrence_axis(how, in, in, to, axis, with.other);
+            }
+        }
+    });
     check("copy_if", [&] {
         parscan::copy_if(how, first, last, out, positive);
         parscan::copy_if(how, first, last, indices, out, positive);
@@ -155,6 +166,12 @@ void check_tables(const Policy& how, arrays& with) {
     const std::vector<std::uint64_t> words(size / 64, 5);
     check("count_if",
           [&] { with.spare[0] = int(parscan::ranges::count_if(how, with.in, positive)); });
+    check("minmax_element",
+          [&] { with.out[0] = *parscan::ranges::minmax_element(how, with.in).min; });
+    check("arg_maximum", [&] {
+        parscan::ranges::inclusive_scan(how, parscan::zip(with.in, with.indices),
+                                        parscan::zip(with.out, with.spare), parscan::arg_maximum{});
+    });
     check("remove_if", [&] { parscan::ranges::remove_if(how, with.out, positive); });
     check("bits", [&] {
         parscan::ranges::copy_if(how, with.in, parscan::bits(words, size), with.out,

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cfenv>
 #include <cmath>
+#include <complex>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -84,6 +85,72 @@ TEST_CASE("coefficients that grow give the plain loop's very answer", "[recurren
         require_same(recurrence(way, slow, ones, 0.1F), plain_recurrence(slow, ones, 0.1F));
     }
 }
+
+TEST_CASE("compound growth is composed, and stays near the plain loop", "[recurrence]") {
+    std::mt19937_64 random(1);
+    std::vector<double> a(300'000);
+    for (double& factor : a) factor = 1 + (double(random() % 1001) - 499) * 1e-6;
+    const std::vector<double> deposits(a.size(), 1);
+    const std::vector<double> wanted = plain_recurrence(a, deposits, 5.0);
+    for (const setup& way : all_setups({0})) {
+        CAPTURE(way);
+        const std::vector<double> got = recurrence(way, a, deposits, 5.0);
+        require_close(got, wanted, 1e-12, 0);
+        REQUIRE((got != wanted)); // the plain loop would have given the same bits
+    }
+}
+
+TEST_CASE("terms that cancel the growth keep x at its fixed point", "[recurrence]") {
+    const std::vector<double> a(300'000, 1 + 0x1p-10);
+    const std::vector<double> b(a.size(), -3 * 0x1p-10);
+    for (const setup& way : all_setups({0}))
+        require_same(recurrence(way, a, b, 3.0), std::vector<double>(a.size(), 3));
+}
+
+TEST_CASE("a recurrence returns its last x, so a stream goes batch by batch", "[recurrence]") {
+    const auto how = setup{}.applied_to(parscan::par);
+    for (const std::size_t size : {0UL, 1UL, 31UL, 1000UL, 200'001UL}) {
+        const std::vector<int> a(size, 3);
+        std::vector<int> b(size, 1);
+        const std::vector<int> wanted = plain_recurrence(a, b, 7);
+        REQUIRE(parscan::linear_recurrence(how, a, b, b, 7) == (size == 0 ? 7 : wanted.back()));
+    }
+}
+
+TEST_CASE("complex recurrences agree with the plain loop", "[property]") {
+    using complex = std::complex<double>;
+    const auto how = setup{}.applied_to(parscan::par);
+    for_each_seed(30, [&](std::mt19937_64& random) {
+        std::vector<complex> a(random_size(random));
+        const double radius = random() % 4 == 0 ? 1.0001 : 0.999;
+        for (complex& factor : a) factor = std::polar(radius, double(random() % 628) / 100);
+        const std::vector<complex> b(a.size(), {1, -2});
+        std::vector<complex> out(a.size());
+        const complex last = parscan::linear_recurrence(how, a, b, out, complex(3, 1));
+        complex x(3, 1);
+        double error = 0;
+        double largest = 1;
+        for (std::size_t index = 0; index < a.size(); ++index) {
+            x = a[index] * x + b[index];
+            largest = std::max(largest, std::abs(x));
+            error = std::max(error, std::abs(out[index] - x) / largest);
+        }
+        REQUIRE(error < 1e-12);
+        REQUIRE(last == (out.empty() ? x : out.back()));
+    });
+}
+
+#if defined(__FLT16_MAX__)
+TEST_CASE("half-precision input runs in float", "[recurrence]") {
+    const std::vector<_Float16> ones(std::size_t{5000} * 9, 1);
+    std::vector<float> out(ones.size());
+    REQUIRE(parscan::linear_recurrence(ones, ones, out, 0) == 45'000);
+    std::vector<float> state(9);
+    const parscan::strided both(ones.data(), {5000, 9});
+    parscan::linear_recurrence_axis(both, both, parscan::strided(out.data(), {5000, 9}), 0, state);
+    REQUIRE(state == std::vector<float>(9, 5000));
+}
+#endif
 
 TEST_CASE("a tiny product of coefficients still counts against a huge value", "[recurrence]") {
     constexpr std::size_t size = 60'000;
