@@ -71,8 +71,8 @@ struct arg_extreme {
         const value& next = get<0>(right);
         // `&` and `|` leave no branch.
         const bool beaten =
-            !is_nan(kept) &
-            (is_nan(next) | bool{Greater ? kept < next : next < kept}); // NOLINT(*-implicit-bool-*)
+            (int{!is_nan(kept)} &
+             (int{is_nan(next)} | int{bool{Greater ? kept < next : next < kept}})) != 0;
         return result(choose(beaten, next, kept), choose(beaten, static_cast<index>(get<1>(right)),
                                                          static_cast<index>(get<1>(left))));
     }
@@ -123,7 +123,7 @@ public:
         const auto a = static_cast<Common>(left);
         const auto b = static_cast<Common>(right);
         const auto other = static_cast<result>(detail::choose(detail::is_nan(a), b, a));
-        const bool skipped = detail::is_nan(a) | detail::is_nan(b); // NOLINT(*-implicit-bool-*)
+        const bool skipped = (int{detail::is_nan(a)} | int{detail::is_nan(b)}) != 0;
         if constexpr (detail::ieee_number<Common> && takes_any_operands) {
             return detail::choose(skipped, other, static_cast<result>(of_numbers(a, b)));
         } else {

@@ -162,7 +162,7 @@ template <class Array, class Type = std::remove_cvref_t<Array>>
 concept strided_array = requires(const Type& array) {
     requires std::is_pointer_v<std::remove_cvref_t<decltype(array.data_handle())>>;
     array.extent(array.rank());
-    requires requires { array.stride(0); } || Type::rank() == 0;
+    requires requires { requires Type::rank() == 0; } || requires { array.stride(0); };
     requires !requires { typename Type::reference; } ||
                  std::is_reference_v<typename Type::reference>;
     requires !requires { Type::is_always_strided(); } || Type::is_always_strided();

@@ -61,7 +61,7 @@ template <strided_array Array>
 auto array_of(const Array& view) {
     extent_list shape{};
     extent_list strides{};
-    if constexpr (requires { view.stride(0); }) {
+    if constexpr (!requires { requires Array::rank() == 0; }) {
         for (decltype(view.rank()) axis = 0; axis < view.rank(); ++axis) {
             shape.push_back(view.extent(axis));
             strides.push_back(view.stride(axis));
