@@ -1,4 +1,4 @@
-// Compaction, and transform as the same work without a predicate.
+// Compaction.
 
 #include "support/data.hpp"
 #include "support/peers.hpp"
@@ -57,13 +57,9 @@ void compactions(std::size_t size) {
         {group, "partition_copy int32", size}, 70,
         [=](auto... rest) { std::partition_copy(rest..., second(rest...), low); },
         [=](auto... rest) { parscan::partition_copy(par, rest..., second(rest...), low); });
-    const auto scale = [](int x) { return 5 * x + 1; };
-    compaction(
-        {group, "transform int32", size}, 70, [=](auto... rest) { std::transform(rest..., scale); },
-        [=](auto... rest) { parscan::transform(par, rest..., scale); });
 }
 
-const suite compaction_races(60, false, [] {
+const suite compaction_races(60, [] {
     compactions(in_cache);
     compactions(from_memory);
 });

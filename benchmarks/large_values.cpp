@@ -36,7 +36,7 @@ void user_operator(const char* name, std::size_t size, Make make, Op op) {
     run_for(cell, out, wanted, T{});
 }
 
-const suite large_values(41, false, [] {
+const suite large_values(43, [] {
     for (const int power : {9, 13, 20}) {
         const auto shear = [](int number) {
             matrix one;

@@ -30,7 +30,7 @@ void sum_scans() {
     }
 }
 
-const suite main_grid(10, false, [] {
+const suite main_grid(10, [] {
     sum_scans<std::int32_t>();
     sum_scans<std::int64_t>();
     sum_scans<float>();

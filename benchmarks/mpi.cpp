@@ -76,7 +76,7 @@ void across_ranks(int rank) {
     }
 }
 
-const suite ranks(1, false, [] {
+const suite ranks(1, [] {
     int provided = 0;
     int rank = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);

@@ -42,7 +42,7 @@ void offsets(std::size_t size) {
              [&] { return std::equal(out.begin(), out.end() - 1, wanted.begin()); });
 }
 
-const suite offsets_races(50, false, [] {
+const suite offsets_races(50, [] {
     for (const std::size_t size : {in_cache, from_memory}) {
         offsets<int>(size);
         offsets<std::int64_t>(size);

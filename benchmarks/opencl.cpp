@@ -69,7 +69,7 @@ void on_device(compute::command_queue& queue, const parscan::opencl::device& dev
     }
 }
 
-const suite opencl(1, false, [] {
+const suite opencl(1, [] {
     compute::command_queue& queue = compute::system::default_queue();
     std::cout << "OpenCL device: " << queue.get_device().name() << '\n';
     const parscan::opencl::device device(queue.get());

@@ -98,7 +98,7 @@ void extreme(const char* name, std::size_t size, Standard standard, Ours ours) {
     run_for(cell, found, std::vector(found), {});
 }
 
-const suite operators(42, false, [] {
+const suite operators(44, [] {
     for (const std::size_t size : {in_cache, from_memory}) {
         log_sum_exp<float>(size, 15);
         log_sum_exp<double>(size, 8);
@@ -110,6 +110,9 @@ const suite operators(42, false, [] {
         extreme<float>(
             "min_element", size, [](auto... all) { return std::min_element(all...); },
             parscan::min_element);
+        extreme<double>(
+            "max_element", size, [](auto... all) { return std::max_element(all...); },
+            parscan::max_element);
         extreme<int>(
             "minmax_element", size, [](auto... all) { return std::minmax_element(all...); },
             parscan::minmax_element);

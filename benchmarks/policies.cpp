@@ -28,7 +28,7 @@ void race_policies(race cell, std::size_t grain) {
     const auto on_both = [&](const std::string& name, auto how) {
         if (grain != 0) how = how.grain(grain);
         add(name, how);
-        add(name + " on TBB", how.on(parscan::tbb_backend{}));
+        if (is_wide_run() || name == "par") add(name + " on TBB", how.on(parscan::tbb_backend{}));
     };
     add("seq", parscan::seq);
     on_both("par", parscan::par);
@@ -41,11 +41,11 @@ void race_policies(race cell, std::size_t grain) {
     run_for(cell, out, wanted);
 }
 
-const suite policies(20, false, [] {
+const suite policies(20, [] {
     for (const std::size_t size : {in_cache, about(20), from_memory}) {
         race_policies({"policies", "int32", size, goal_at(size, 1.5, 0.8)}, 0);
     }
-    race_policies({"policies", "int32, grain 1", about(16)}, 1);
+    if (is_wide_run()) race_policies({"textbook policies", "int32, grain 1", about(16)}, 1);
 });
 
 } // namespace

@@ -124,7 +124,7 @@ void product(std::size_t size) {
     run_for(cell, total, {std::accumulate(in.begin(), in.end(), T{1}, times)});
 }
 
-const suite reduce_races(31, false, [] {
+const suite reduce_races(31, [] {
     for (const std::size_t size : {in_cache, from_memory}) {
         reductions<int>(size);
         reductions<float>(size);

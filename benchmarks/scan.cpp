@@ -139,6 +139,28 @@ void transforms(std::size_t size) {
     });
 }
 
+void exclusive_counts(std::size_t size) {
+    race cell(group, "exclusive transform int32", size, goal_at(size, 1.5, 1.2));
+    if (!cell.wanted()) return;
+    const std::vector<int> in = random_numbers<int>(size);
+    std::vector<int> out(size);
+    const auto positive = [](int x) { return int{x > 0}; };
+    const auto standard = [&](auto... how) {
+        std::transform_exclusive_scan(how..., in.begin(), in.end(), out.begin(), 0, std::plus<>{},
+                                      positive);
+    };
+    standard();
+    cell.add(role::baseline, "std", standard);
+    add_standard_peers(cell, standard);
+    add_loop_peers<true>(
+        cell, [=, from = in.data()](std::size_t index) { return positive(from[index]); },
+        out.data(), std::plus<int>{}, 0);
+    cell.add(role::ours, "par", [&] {
+        parscan::ranges::transform_exclusive_scan(par, in, out, 0, std::plus<>{}, positive);
+    });
+    run_for(cell, out, std::vector(out));
+}
+
 void backwards(std::size_t size) {
     race cell(group, "reversed int32", size, goal_at(size, 1.5, 1.2));
     if (!cell.wanted()) return;
@@ -157,7 +179,7 @@ void backwards(std::size_t size) {
     run_for(cell, out, wanted);
 }
 
-const suite scan_races(30, false, [] {
+const suite scan_races(30, [] {
     for (const std::size_t size : {in_cache, from_memory}) {
         exclusive<int>(size);
         exclusive<double>(size);
@@ -171,6 +193,7 @@ const suite scan_races(30, false, [] {
         other_operator("maximum", size, parscan::maximum{}, std::numeric_limits<int>::lowest());
         other_operator("maximum", size, parscan::maximum{}, std::numeric_limits<float>::lowest());
         transforms(size);
+        exclusive_counts(size);
         backwards(size);
     }
 });

@@ -64,6 +64,20 @@ void over_offsets(const segments& cut, const std::vector<T>& in) {
                  [&] { parscan::segmented_inclusive_scan(par, in, cut.offsets, out); });
         run_for(cell, out, std::vector(out));
     }
+    if (race cell(group, "segmented exclusive " + type_name<T>() + cut.name, in.size(), 2);
+        cell.wanted()) {
+        std::vector<T> out(in.size());
+        const auto loop = [&] {
+            plain([from = in.data(), to = out.data()](int index,
+                                                      T sum) { to[index] = sum - from[index]; },
+                  ignore);
+        };
+        loop();
+        cell.add(role::baseline, "plain loop", loop);
+        cell.add(role::ours, "par",
+                 [&] { parscan::segmented_exclusive_scan(par, in, cut.offsets, out, T{0}); });
+        run_for(cell, out, std::vector(out));
+    }
     if (race cell(group, "segmented_reduce " + type_name<T>() + cut.name, in.size(), 2);
         cell.wanted()) {
         std::vector<T> out(count);
@@ -104,6 +118,22 @@ void over_keys(const segments& cut, const std::vector<T>& in) {
         });
         run_for(cell, out, std::vector(out));
     }
+    if (race cell(group, "exclusive by key " + type_name<T>() + cut.name, size,
+                  goal_at(size, 2, 1.2));
+        cell.wanted()) {
+        std::vector<T> out(size);
+        const auto loop = [=, to = out.data()] {
+            T sum = to[0] = 0;
+            for (std::size_t index = 1; index < size; ++index)
+                to[index] = sum = keys[index] == keys[index - 1] ? sum + values[index - 1] : 0;
+        };
+        loop();
+        cell.add(role::baseline, "plain loop", loop);
+        cell.add(role::ours, "par", [&] {
+            parscan::exclusive_scan_by_key(par, keys, keys + size, values, out.begin());
+        });
+        run_for(cell, out, std::vector(out));
+    }
     if (race cell(group, "reduce_by_key " + type_name<T>() + cut.name, size, 2); cell.wanted()) {
         std::vector<int> firsts(size);
         std::vector<T> out(size, 77);
@@ -128,7 +158,7 @@ void over_keys(const segments& cut, const std::vector<T>& in) {
     }
 }
 
-const suite segmented_races(51, false, [] {
+const suite segmented_races(51, [] {
     for (const std::size_t size : {in_cache, from_memory}) {
         for (const char* const kind : {"short", "long", "skewed"}) {
             const segments cut(kind, size);

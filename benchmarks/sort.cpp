@@ -62,9 +62,9 @@ void sorting(const std::string& kind, std::size_t size, double goal) {
     cell.run([&] { turn = 0; }, [&] { return keys == wanted; });
 }
 
-const suite sort_races(61, false, [] {
-    for (const std::size_t size :
-         {about(6), about(10), about(14), in_cache, about(20), from_memory}) {
+const suite sort_races(61, [] {
+    for (const std::size_t size : {about(6), about(10), about(14), std::size_t{25'000}, in_cache,
+                                   about(20), std::size_t{5'000'000}, from_memory}) {
         sorting<std::uint32_t>("random", size, goal_at(size, 1, 1.5));
     }
     sorting<float>("random", about(20), 1);

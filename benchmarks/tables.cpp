@@ -317,7 +317,7 @@ void sorting_records(const std::string& kind, size_t size) {
     cell.run([] {}, [&] { return std::ranges::is_sorted(all); });
 }
 
-const suite table_races(62, false, [] {
+const suite table_races(62, [] {
     for (const size_t size : {in_cache, from_memory}) {
         for (const char* kind : {"uniform", "skewed", "ordered"}) {
             for (const int bits : {8, 16, 22}) buckets(kind, size, bits, false);

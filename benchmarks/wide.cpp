@@ -193,7 +193,7 @@ void operators() {
     instruction_sets<T>("maximum", parscan::maximum{}, [](T a, T b) { return a < b ? b : a; });
 }
 
-const suite wide(70, true, [] {
+const suite wide(70, [] {
     short_inputs<int>();
     short_inputs<double>();
     sizes<int>();

@@ -38,15 +38,18 @@ template <class T, class First, class Next>
     }
 }
 
+template <class T, class First, class Next>
+void run_lines(line_shape shape, T* out, First first, Next next) {
+    for (std::size_t matrix = 0; matrix < shape.outer; ++matrix)
+        run_columns(shape, matrix * shape.length * shape.inner, shape.inner, out, first, next);
+}
+
 // Adds that loop on one thread, and on OpenMP's.
 template <class T, class First, class Next>
 void add_line_peers(race& cell, line_shape shape, T* out, First first, Next next) {
-    const std::size_t each = shape.length * shape.inner;
-    cell.add(role::baseline, "plain loop", [=] {
-        for (std::size_t matrix = 0; matrix < shape.outer; ++matrix)
-            run_columns(shape, matrix * each, shape.inner, out, first, next);
-    });
+    cell.add(role::baseline, "plain loop", [=] { run_lines(shape, out, first, next); });
 #if defined(_OPENMP)
+    const std::size_t each = shape.length * shape.inner;
     const std::size_t stripes =
         shape.outer == 1
             ? std::clamp<std::size_t>(shape.inner / 64, 1, std::thread::hardware_concurrency())

@@ -4,6 +4,10 @@
 
 #include <parscan/parscan.hpp>
 
+#if defined(__GLIBC__)
+#include <malloc.h>
+#endif
+
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
@@ -20,7 +24,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr int rounds = 9;
 constexpr auto turn_length = 6ms;
 constexpr auto settling_time = 6ms; // lets the last contender's threads stop spinning
 
@@ -28,6 +31,9 @@ struct options {
     std::regex filter{""};
     std::string json = "benchmarks.json";
     bool wide = false;
+    bool single_calls = false;
+
+    [[nodiscard]] std::size_t rounds() const { return wide || single_calls ? 9 : 5; }
 };
 
 // Passes every run on to one JSON file, though Google Benchmark is run once for each race.
@@ -66,9 +72,20 @@ struct run_state {
 
 run_state* current = nullptr;
 
-std::multimap<int, std::pair<bool, void (*)()>>& suites() {
-    static std::multimap<int, std::pair<bool, void (*)()>> all;
+std::multimap<int, void (*)()>& suites() {
+    static std::multimap<int, void (*)()> all;
     return all;
+}
+
+// Leaves things as a program's first call finds them: the caches hold other data, freed memory has
+// gone back to the system, and the workers of every library are asleep.
+void cool_down() {
+    static std::vector<unsigned char> other(4 * parscan::detail::shared_cache.bytes());
+    for (std::size_t index = 0; index < other.size(); index += 64) ++other[index];
+#if defined(__GLIBC__)
+    malloc_trim(0);
+#endif
+    std::this_thread::sleep_for(8ms);
 }
 
 std::string name_of(const race& one) {
@@ -97,6 +114,7 @@ benchmark::IterationCount calls_in_turn(const std::function<void()>& call) {
 
 bool parse(std::string_view argument, options& into) {
     if (argument == "--wide") return into.wide = true;
+    if (argument == "--single-calls") return into.single_calls = true;
     if (argument.starts_with("--json=")) {
         into.json = argument.substr(7);
     } else if (!argument.starts_with("-")) {
@@ -109,9 +127,9 @@ bool parse(std::string_view argument, options& into) {
 
 } // namespace
 
-suite::suite(int order, bool wide, void (*races)()) {
-    suites().emplace(order, std::pair(wide, races));
-}
+suite::suite(int order, void (*races)()) { suites().emplace(order, races); }
+
+bool is_wide_run() { return current->given.wide; }
 
 void note_missing(const std::string& peer) {
     current->results.note(peer + " is not installed and is left out.");
@@ -120,12 +138,13 @@ void note_missing(const std::string& peer) {
 bool race::wanted() const { return std::regex_search(name_of(*this), current->given.filter); }
 
 void race::run(const std::function<void()>& spoil, const std::function<bool()>& right) {
-    std::cerr << "timing " << name_of(*this) << std::endl; // NOLINT(performance-avoid-endl)
+    std::cerr << '.';
     const auto prepared = [this](const contender& one) {
         if (before_each) before_each();
         one.once();
     };
     std::erase_if(contenders_, [&](const contender& one) {
+        if (one.kind == role::limit && !is_wide_run()) return true;
         spoil();
         prepared(one);
         if (one.kind == role::limit || right()) return false;
@@ -137,8 +156,18 @@ void race::run(const std::function<void()>& spoil, const std::function<bool()>& 
 
     std::vector<benchmark::IterationCount> calls;
     calls.reserve(contenders_.size());
-    for (const contender& one : contenders_) calls.push_back(calls_in_turn([&] { prepared(one); }));
-    for (int round = 0; round < rounds; ++round) {
+    const bool single = current->given.single_calls;
+    for (const contender& one : contenders_)
+        calls.push_back(single ? 1 : calls_in_turn([&] { prepared(one); }));
+    if (single) {
+        before_each = [own = before_each] {
+            if (own) own();
+            cool_down();
+        };
+    }
+
+    const std::size_t rounds = current->given.rounds();
+    for (std::size_t round = 0; round < rounds; ++round) {
         for (std::size_t index = 0; index < contenders_.size(); ++index) {
             const auto turn = [&, index](benchmark::State& state) {
                 std::this_thread::sleep_for(settling_time);
@@ -176,21 +205,20 @@ int main(int count, char** arguments) try {
     options given;
     for (int index = 1; index < count; ++index) {
         if (!parse(arguments[index], given)) {
-            std::cerr << "Usage: " << arguments[0] << " [--wide] [--json=FILE] [FILTER]\n";
+            std::cerr << "Usage: " << arguments[0]
+                      << " [--wide] [--single-calls] [--json=FILE] [FILTER]\n";
             return EXIT_FAILURE;
         }
     }
     run_state run{given, recorder(given.json), {}};
     current = &run;
-    for (const auto& [order, entry] : suites()) {
-        if (!entry.first || given.wide) entry.second();
-    }
+    for (const auto& [order, races] : suites()) races();
     current = nullptr;
     run.records.close();
     std::cout << "\nInstruction set " << parscan::instruction_set() << ", "
-              << parscan::default_pool().concurrency() << " workers, medians of " << rounds
-              << " turns.\n";
-    return run.results.print(std::cout) && !run.wrong ? EXIT_SUCCESS : EXIT_FAILURE;
+              << parscan::default_pool().concurrency() << " workers, medians of " << given.rounds()
+              << (given.single_calls ? " single, cold calls.\n" : " turns.\n");
+    return run.results.print(std::cout, given.wide) && !run.wrong ? EXIT_SUCCESS : EXIT_FAILURE;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return EXIT_FAILURE;

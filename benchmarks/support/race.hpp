@@ -5,6 +5,7 @@
 #include <benchmark/benchmark.h>
 
 #include <chrono>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -31,7 +32,7 @@ public:
     // `goal` is the ratio to the fastest peer that is aimed for; zero if there is none.
     race(std::string group_name, std::string cell_name, std::size_t elements, double goal_ratio = 0)
         : group(std::move(group_name)), cell(std::move(cell_name)), size(elements),
-          goal(goal_ratio) {}
+          goal(goal_ratio), column("2^" + std::to_string(std::ilogb(double(elements)))) {}
 
     // Whether the filter lets it run. Ask before making its data.
     [[nodiscard]] bool wanted() const;
@@ -65,16 +66,20 @@ public:
     std::string cell;
     std::size_t size;
     double goal;
+    std::string column;                // its heading in the summary
     std::function<void()> before_each; // is not timed
 
 private:
     std::vector<contender> contenders_;
 };
 
-// A set of races, which registers itself. `wide` ones run only when asked for.
+// A set of races, which registers itself.
 struct suite {
-    suite(int order, bool wide, void (*races)());
+    suite(int order, void (*races)());
 };
+
+// Whether this run has every contender and prints every detail, or only makes the summary.
+bool is_wide_run();
 
 // Notes that a peer is not installed, for the foot of the table.
 void note_missing(const std::string& peer);

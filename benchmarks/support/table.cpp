@@ -19,9 +19,9 @@ const timing* fastest(const std::vector<timing>& all, std::initializer_list<role
     return best;
 }
 
-std::string ratio(double value) {
+std::string ratio(double value, int digits = 2) {
     std::ostringstream text;
-    text << std::fixed << std::setprecision(2) << value;
+    text << std::fixed << std::setprecision(digits) << value;
     return value == 0 ? "" : text.str();
 }
 
@@ -46,6 +46,16 @@ std::string line(const std::vector<std::string>& in) {
                  {in[8], -11}});
 }
 
+double geometric_mean(const std::vector<double>& all) {
+    double logs = 0;
+    for (const double one : all) logs += std::log(one);
+    return std::exp(logs / double(all.size()));
+}
+
+void add_once(std::vector<std::string>& all, const std::string& name) {
+    if (std::ranges::find(all, name) == all.end()) all.push_back(name);
+}
+
 } // namespace
 
 void table::add(const race& cell, const std::vector<timing>& medians) {
@@ -67,38 +77,65 @@ void table::add(const race& cell, const std::vector<timing>& medians) {
                                                peer->name,
                                                ratio(against(limit)),
                                                ratio(cell.goal) + (met ? "" : " missed")};
-        rows_.push_back({cell.group, line(columns), ours.name, against(peer)});
+        rows_.push_back({cell.group, line(columns), cell.cell, cell.column, ours.name,
+                         against(baseline), against(peer)});
     }
 }
 
-bool table::print(std::ostream& out) const {
-    std::set<std::string> printed;
-    for (const row& first : rows_) {
-        if (!printed.insert(first.group).second) continue;
-        out << "\n### " << first.group << "\n\n"
-            << line(std::vector<std::string>{"work", "elements", "ours", "ns", "x plain", "x peer",
-                                             "fastest peer", "x limit", "goal x peer"})
-            << "|---|--:|---|--:|--:|--:|---|--:|---|\n";
-        std::map<std::string, std::vector<double>> ratios;
+void table::print_details(std::ostream& out, const std::vector<row>& group) {
+    out << "### " << group[0].group << "\n\n"
+        << line(std::vector<std::string>{"work", "elements", "ours", "ns", "x plain", "x peer",
+                                         "fastest peer", "x limit", "goal x peer"})
+        << "|---|--:|---|--:|--:|--:|---|--:|---|\n";
+    for (const row& one : group) out << one.text;
+}
+
+void table::print_summary(std::ostream& out, const std::vector<row>& group) {
+    std::vector<std::string> names;
+    std::vector<std::string> columns;
+    std::map<std::pair<std::string, std::string>, std::string> cells;
+    for (const row& one : group) {
+        const std::string name = one.work + (one.contender == "par" ? "" : ", " + one.contender);
+        add_once(names, name);
+        add_once(columns, one.column);
+        cells[{name, one.column}] = ratio(one.to_peer, 1) + " (" + ratio(one.to_plain, 1) + ')';
+    }
+    for (const std::string& column : columns) cells[{group[0].group, column}] = column;
+    names.insert(names.begin(), group[0].group);
+    for (const std::string& name : names) {
+        out << std::left << std::setw(26) << name << std::right;
+        for (const std::string& column : columns) out << std::setw(12) << cells[{name, column}];
+        out << '\n';
+    }
+}
+
+bool table::print(std::ostream& out, bool in_detail) const {
+    out << "Each ratio is parscan's speed over " << (in_detail ? "another's" : "the fastest peer's")
+        << (in_detail ? R"(. "plain" is std::partial_sum or the plain loop. "limit" is a copy
+of the same bytes; 0.9 of it meets any goal.)"
+                      : " (and over std::partial_sum's).")
+        << '\n';
+    std::vector<std::string> groups;
+    for (const row& one : rows_) add_once(groups, one.group);
+    for (const std::string& name : groups) {
+        std::vector<row> group;
+        std::map<std::string, std::pair<std::vector<double>, std::vector<double>>> ratios;
         for (const row& one : rows_) {
-            if (one.group != first.group) continue;
-            out << one.text;
-            ratios[one.contender].push_back(one.to_peer);
+            if (one.group != name) continue;
+            group.push_back(one);
+            ratios[one.contender].first.push_back(one.to_peer);
+            ratios[one.contender].second.push_back(one.to_plain);
         }
         out << '\n';
-        for (const auto& [name, all] : ratios) {
-            if (all.size() < 4) continue;
-            double logs = 0;
-            for (const double one : all) logs += std::log(one);
-            out << name << " over the fastest peer: geometric mean "
-                << ratio(std::exp(logs / double(all.size()))) << ", least "
-                << ratio(std::ranges::min(all)) << '\n';
+        (in_detail ? print_details : print_summary)(out, group);
+        for (const auto& [contender, all] : ratios) {
+            if (all.first.size() < 4) continue;
+            out << "Geometric mean of " << contender << ": " << ratio(geometric_mean(all.first))
+                << " (" << ratio(geometric_mean(all.second)) << "); least "
+                << ratio(std::ranges::min(all.first)) << '\n';
         }
     }
-    out << "\n\"plain\" is std::partial_sum, or the plain loop for other work. \"limit\" is the "
-           "faster of\n"
-           "memcpy and a streaming copy of the same bytes; 0.9 of it meets any "
-           "goal.\n";
+    out << '\n';
     for (const std::string& text : notes_) out << text << '\n';
     if (rows_.empty()) out << "No benchmark matches the filter.\n";
     return !rows_.empty();

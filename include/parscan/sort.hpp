@@ -79,7 +79,7 @@ inline constexpr struct radix_sort_by_call : detail::call_on_ranges<radix_sort_b
         using key = detail::projected_key<Projection, std::ranges::range_reference_t<Records>>;
         static_assert(sort_key<key>, "parscan: the projection must turn a record into a number, an "
                                      "enum, a duration or a time point");
-        static_assert(value_range<Records>,
+        static_assert(!sort_key<key> || value_range<Records>,
                       "parscan: the records must be writable, and must move without throwing");
         if constexpr (sort_key<key> && value_range<Records>) {
             detail::sort_by_projection<std::same_as<Order, descending_t>, key>(policy, records,

@@ -30,11 +30,10 @@ template <class Range>
 concept shape_range = std::ranges::input_range<Range> &&
                       std::convertible_to<std::ranges::range_value_t<Range>, extent>;
 
-// The extents or the strides of an array, from braces or from a range. As in NumPy, there may
-// be 64.
+// The extents or the strides of an array, from braces or from a range. There may be 32.
 class extent_list {
 public:
-    static constexpr std::size_t capacity = 64;
+    static constexpr std::size_t capacity = 32;
 
     // NOLINTBEGIN(*-explicit-*, *-member-init, *-forwarding-reference-overload)
     extent_list(std::initializer_list<extent> all) { append(all); }
@@ -60,7 +59,7 @@ public:
 
     void push_back(extent next) {
         if (size_ == capacity)
-            detail::fail<std::invalid_argument>("parscan: shape has more than 64 extents");
+            detail::fail<std::invalid_argument>("parscan: shape has more than 32 extents");
         if (next.size > PTRDIFF_MAX || next.size < -PTRDIFF_MAX)
             detail::fail<std::invalid_argument>(
                 "parscan: shape or strides are too large for memory");

@@ -14,7 +14,7 @@
 
 namespace {
 
-constexpr std::uint64_t recorded = 0x3c7c48c31b6fd60;
+constexpr std::uint64_t recorded = 0x225ad95d2a997c38;
 
 class checksum {
 public:

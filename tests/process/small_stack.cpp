@@ -22,6 +22,12 @@ namespace {
 constexpr std::size_t allowed = std::size_t{64} * 1024;
 constexpr std::size_t size = std::size_t{1} << 21;
 
+// Outside the templates, so that all policies share the kernels made of these.
+constexpr auto add = [](float a, float b) { return a + b; };
+constexpr auto positive = [](auto value) { return value > 0; };
+constexpr auto times = [](float a, float b) { return a * b; };
+constexpr auto twice = [](float value) { return 2 * value; };
+
 int failures = 0;
 std::string context;
 
@@ -69,8 +75,6 @@ void check_scans(const Policy& how, arrays& with, Op op) {
     const auto first = with.in.begin();
     const auto last = with.in.end();
     const auto out = with.out.begin();
-    const auto twice = [](float value) { return 2 * value; };
-    const auto times = [](float a, float b) { return a * b; };
     float& total = with.out.front();
     check("inclusive_scan", [&] { parscan::inclusive_scan(how, first, last, out, op); });
     check("exclusive_scan", [&] { parscan::exclusive_scan(how, first, last, out, 1.F, op); });
@@ -121,7 +125,6 @@ void check_others(const Policy& how, arrays& with) {
     const auto last = with.in.end();
     const auto out = with.out.begin();
     const auto indices = with.indices.begin();
-    const auto positive = [](auto value) { return value > 0; };
     check("dot product", [&] { *out = parscan::transform_reduce(how, first, last, first, 0.F); });
     check("counts_to_offsets", [&] { parscan::counts_to_offsets(how, with.keys, with.spare); });
     check("linear_recurrence", [&] {
@@ -162,7 +165,6 @@ void check_others(const Policy& how, arrays& with) {
 
 template <class Policy>
 void check_tables(const Policy& how, arrays& with) {
-    const auto positive = [](auto value) { return value > 0; };
     const std::vector<std::uint64_t> words(size / 64, 5);
     check("count_if",
           [&] { with.spare[0] = int(parscan::ranges::count_if(how, with.in, positive)); });
@@ -239,7 +241,6 @@ void check_policy(const std::string& name, const Policy& how, arrays& with) {
     check_segments(how, with, std::plus<>{});
     check_others(how, with);
     context = name + " with a lambda";
-    const auto add = [](float a, float b) { return a + b; };
     check_scans(how, with, add);
     check_segments(how, with, add);
 }

@@ -81,8 +81,8 @@ TEST_CASE("coefficients that grow give the plain loop's very answer", "[recurren
             recurrence(way, std::vector<float>(size, 2), std::vector<float>(size, -1), 1.0F), ones);
         const std::vector<float> zeros(size, 0);
         require_same(recurrence(way, std::vector<float>(size, 1e30F), zeros, 0.0F), zeros);
-        const std::vector<float> slow(size, 1.001F);
-        require_same(recurrence(way, slow, ones, 0.1F), plain_recurrence(slow, ones, 0.1F));
+        const std::vector<float> fast(size, 1.01F);
+        require_same(recurrence(way, fast, ones, 0.1F), plain_recurrence(fast, ones, 0.1F));
     }
 }
 

@@ -199,7 +199,7 @@ TEST_CASE("one giant segment among many empty ones is shared among the workers",
     std::mutex mutex;
     std::map<std::thread::id, int> calls;
     const auto add = [&](int a, int b) {
-        if (a % 4096 == 0) {
+        if (thread_local int made = 0; ++made % 4096 == 0) {
             std::this_thread::sleep_for(std::chrono::milliseconds(2));
             const std::lock_guard lock(mutex);
             ++calls[std::this_thread::get_id()];
