@@ -134,8 +134,9 @@ void summed_area_table(std::size_t side) {
     const std::vector<int> wanted = out;
     cell.add(role::baseline, "plain loop", loop);
 #if defined(PARSCAN_HAVE_OPENCV)
-    const cv::Mat image(int(side), int(side), CV_8U, in.data());
-    cv::Mat sums(int(pitch), int(pitch), CV_32S, out.data());
+    const int rows = static_cast<int>(side);
+    const cv::Mat image(rows, rows, CV_8U, in.data());
+    cv::Mat sums(rows + 1, rows + 1, CV_32S, out.data());
     cell.add(role::peer, "OpenCV", [&] { cv::integral(image, sums, CV_32S); });
 #else
     note_missing("OpenCV");
