@@ -22,7 +22,7 @@ PARSCAN_INLINE constexpr void make_opaque(Value& value) {
     if constexpr (!integer<Value> && !std::is_pointer_v<Value>) {
         make_vector_opaque(value);
     } else {
-#if defined(__GNUC__)
+#if defined(PARSCAN_GNU)
         asm("" : "+r"(value));
 #endif
     }

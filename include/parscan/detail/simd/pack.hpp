@@ -147,8 +147,20 @@ PARSCAN_INLINE pack<T, sizeof...(Lane)> pick_lanes(const pack<T, Lanes>& a, cons
                                                    std::index_sequence<Lane...> /*lanes*/) {
     if constexpr (sizeof...(Lane) == 1) {
         return {a.lanes[Pick{}(0)]};
+#if !defined(__NVCC__)
     } else {
         return {__builtin_shufflevector(a.lanes, b.lanes, Pick{}(Lane)...)};
+#else // nvcc loses the dots of a pack expansion in that builtin
+#if !defined(__clang__)
+    } else if constexpr (sizeof...(Lane) == Lanes) {
+        using index = unsigned_of_size<sizeof(T)>;
+        constexpr typename pack<index, Lanes>::vector picks{static_cast<index>(Pick{}(Lane))...};
+        return {__builtin_shuffle(a.lanes, b.lanes, picks)};
+#endif
+    } else {
+        using vector = typename pack<T, sizeof...(Lane)>::vector;
+        return {vector{(Pick{}(Lane) < Lanes ? a : b).lanes[Pick{}(Lane) % Lanes]...}};
+#endif
     }
 }
 

@@ -16,11 +16,11 @@ constexpr const char* name_of_width(std::size_t /*bytes*/) { return "none"; }
 // The constraint names the processor's floating-point registers, or else memory.
 template <class Number>
 inline void make_vector_opaque([[maybe_unused]] Number& value) {
-#if defined(__GNUC__) && defined(__x86_64__)
+#if defined(PARSCAN_GNU) && defined(__x86_64__)
     asm("" : "+x"(value));
-#elif defined(__GNUC__) && defined(__aarch64__)
+#elif defined(PARSCAN_GNU) && defined(__aarch64__)
     asm("" : "+w"(value));
-#elif defined(__GNUC__)
+#elif defined(PARSCAN_GNU)
     asm("" : "+m"(value));
 #endif
 }

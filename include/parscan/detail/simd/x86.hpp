@@ -15,13 +15,28 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 
 inline constexpr bool x86_vectors = true;
 
+struct cpuid_result {
+    unsigned eax, ebx, ecx, edx;
+};
+
+inline cpuid_result cpuid_leaf(unsigned leaf) noexcept {
+    cpuid_result out{};
+    asm("cpuid" : "=a"(out.eax), "=b"(out.ebx), "=c"(out.ecx), "=d"(out.edx) : "a"(leaf), "c"(0));
+    return out;
+}
+
+// `__builtin_cpu_supports` needs a run-time library that clang-cl and Zig do not link.
 inline std::size_t widest_supported() noexcept {
-    __builtin_cpu_init(); // a static initialiser may get here before the runtime's own has run
-    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")) {
-        return 64;
-    }
-    return __builtin_cpu_supports("avx2") ? 32 : 16;
+    const auto has = [](unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; };
+    constexpr unsigned osxsave_and_avx = 1U << 27 | 1U << 28;
+    constexpr unsigned avx2 = 1U << 5;
+    constexpr unsigned avx512_f_dq_bw_vl = 1U << 16 | 1U << 17 | 1U << 30 | 1U << 31;
+    if (cpuid_leaf(0).eax < 7 || !has(cpuid_leaf(1).ecx, osxsave_and_avx)) return 16;
+    unsigned saved = 0; // a bit for each kind of register that the operating system saves
+    asm volatile("xgetbv" : "=a"(saved) : "c"(0) : "edx");
+    const unsigned features = cpuid_leaf(7).ebx;
+    if (!has(saved, 0b110) || !has(features, avx2)) return 16;
+    return has(saved, 0b1110'0000) && has(features, avx512_f_dq_bw_vl) ? 64 : 32;
 }
 
 constexpr const char* name_of_width(std::size_t bytes) {
@@ -29,7 +44,11 @@ constexpr const char* name_of_width(std::size_t bytes) {
 }
 
 #define PARSCAN_AVX2 [[gnu::target("avx2")]]
-#if defined(__clang__)
+#if defined(__clang__) && __clang_major__ >= 18 && __clang_major__ <= 21
+// In these versions, -mno-evex512 or the chosen processor may have turned 512 bits off.
+#define PARSCAN_AVX512                                                                             \
+    [[gnu::target("avx512f,avx512bw,avx512dq,avx512vl,evex512"), clang::min_vector_width(512)]]
+#elif defined(__clang__)
 #define PARSCAN_AVX512                                                                             \
     [[gnu::target("avx512f,avx512bw,avx512dq,avx512vl"), clang::min_vector_width(512)]]
 #else
@@ -71,6 +90,12 @@ PARSCAN_AVX512 inline void make_vector_opaque(Vector& value) {
 template <class T>
 using builtin_word = std::conditional_t<sizeof(T) == 4, int, long long>;
 
+// Gives `x` the bits of a vector of another type.
+template <class T, std::size_t Lanes, class Vector>
+PARSCAN_INLINE void assign_bits(pack<T, Lanes>& x, const Vector& bits) {
+    x.lanes = reinterpret_cast<typename pack<T, Lanes>::vector>(bits);
+}
+
 template <std::unsigned_integral Mask>
 PARSCAN_AVX512 inline void make_mask_opaque(Mask& mask) {
     asm("" : "+k"(mask));
@@ -102,7 +127,7 @@ PARSCAN_AVX512 inline void merge_lanes(pack<T, Lanes>& x, std::uint64_t bits,
         kept = __builtin_ia32_blendmq_512_mask(kept, put, mask);
     }
 #endif
-    x.lanes = reinterpret_cast<typename pack<T, Lanes>::vector>(kept);
+    assign_bits(x, kept);
 }
 
 // Replaces the upper half of `x`. For the same shuffle GCC picks a slower instruction.
@@ -110,7 +135,7 @@ template <class T, std::size_t Lanes>
 PARSCAN_AVX2 inline void merge_upper_half(pack<T, Lanes>& x, const pack<T, Lanes>& other) {
     const auto merged =
         __builtin_ia32_blendpd256(bits_as<double>(x).lanes, bits_as<double>(other).lanes, 0b1100);
-    x.lanes = reinterpret_cast<typename pack<T, Lanes>::vector>(merged);
+    assign_bits(x, merged);
 }
 
 // In a register: compressing straight to memory is very slow on AMD processors.
@@ -120,7 +145,7 @@ PARSCAN_AVX512 inline void compress_lanes(pack<T, Lanes>& x, std::uint64_t bits)
     auto words = bits_as<builtin_word<T>>(x).lanes;
     if constexpr (Lanes == 16) words = __builtin_ia32_compresssi512_mask(words, words, mask);
     if constexpr (Lanes == 8) words = __builtin_ia32_compressdi512_mask(words, words, mask);
-    x.lanes = reinterpret_cast<typename pack<T, Lanes>::vector>(words);
+    assign_bits(x, words);
 }
 
 // The 16 bytes at an address.
@@ -140,7 +165,7 @@ PARSCAN_AVX2 inline void gather_units(pack<T, Lanes>& x, const unsigned char* fr
     auto units = __builtin_ia32_si256_si(unit_at(from));
 #endif
     units = __builtin_ia32_vinsertf128_si256(units, unit_at(from + apart), 1);
-    x.lanes = reinterpret_cast<typename pack<T, Lanes>::vector>(units);
+    assign_bits(x, units);
 }
 
 template <class T, std::size_t Lanes>
@@ -159,7 +184,7 @@ PARSCAN_AVX512 inline void gather_units(pack<T, Lanes>& x, const unsigned char* 
     units = __builtin_ia32_inserti32x4_mask(units, unit_at(from + 2 * apart), 2, units, UINT16_MAX);
     units = __builtin_ia32_inserti32x4_mask(units, unit_at(from + 3 * apart), 3, units, UINT16_MAX);
 #endif
-    x.lanes = reinterpret_cast<typename pack<T, Lanes>::vector>(units);
+    assign_bits(x, units);
 }
 
 template <class T, std::size_t Lanes>

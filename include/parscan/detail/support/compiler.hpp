@@ -4,14 +4,17 @@
 
 #include <parscan/detail/support/target.hpp> // IWYU pragma: export
 
-#if defined(__GNUC__)
+// clang-cl has GCC's extensions, but does not define __GNUC__.
+#if defined(__GNUC__) || defined(__clang__)
+#define PARSCAN_GNU
+#endif
+
+#if defined(PARSCAN_GNU)
 #define PARSCAN_INLINE [[gnu::always_inline]] inline
 #define PARSCAN_INLINE_LAMBDA __attribute__((always_inline))
 #define PARSCAN_NOINLINE [[gnu::noinline]]
 // For code that runs rarely: it is compiled once, and for size.
 #define PARSCAN_RARE [[gnu::cold, gnu::noinline]]
-// For a variable of which a process has one, however its libraries are built.
-#define PARSCAN_PROCESS_WIDE [[gnu::visibility("default")]]
 #define PARSCAN_UNROLL _Pragma("GCC unroll 32")
 // Around the few places where a user's function or iterator converts a value as the user meant it
 // to.
@@ -27,8 +30,14 @@
 #define PARSCAN_INLINE_LAMBDA
 #define PARSCAN_NOINLINE
 #define PARSCAN_RARE
-#define PARSCAN_PROCESS_WIDE
 #define PARSCAN_UNROLL
+#endif
+
+// For a variable of which a process has one, however its libraries are built. Each DLL has its own.
+#if defined(PARSCAN_GNU) && !defined(_WIN32)
+#define PARSCAN_PROCESS_WIDE [[gnu::visibility("default")]]
+#else
+#define PARSCAN_PROCESS_WIDE
 #endif
 
 // A kernel is one function for each instruction set, into which all its steps are inlined. Were
@@ -60,7 +69,7 @@
 #define PARSCAN_INLINE_CALL
 #endif
 
-#if defined(__GNUC__) && (defined(__x86_64__) || defined(__AARCH64EL__)) &&                        \
+#if defined(PARSCAN_GNU) && (defined(__x86_64__) || defined(__AARCH64EL__)) &&                     \
     !defined(PARSCAN_NO_SIMD)
 #define PARSCAN_VECTORS
 #endif
