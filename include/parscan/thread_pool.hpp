@@ -1,11 +1,15 @@
 #pragma once
 
+#include <parscan/detail/support/hide_macros.hpp>
+
 #include <parscan/backend.hpp>
 #include <parscan/detail/runtime/pool_state.hpp>
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/error.hpp>
 
 #include <cstddef>
+
+#include <parscan/detail/support/restore_macros.hpp>
 
 namespace parscan {
 
@@ -33,7 +37,7 @@ public:
 
     // True while calls come so often that the workers stay awake between them.
     [[nodiscard]] PARSCAN_INLINE bool takes_brief_work() const {
-        return detail::called_recently(state_);
+        return detail::called_recently(state_.last_asked);
     }
 
     PARSCAN_INLINE void run(phased_work& work);

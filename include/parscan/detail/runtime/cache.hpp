@@ -9,15 +9,13 @@
 
 #include <atomic>
 #include <cstddef>
-#include <cstdlib>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
-// The size of a cache that one core can use. On AMD processors sysconf adds up the caches of all
-// dies, and Linux's files do not.
+// The size of a cache that one core can use.
 class cache_size {
 public:
-    constexpr cache_size(const char* file, std::size_t assumed) : file_(file), assumed_(assumed) {}
+    constexpr cache_size(int level, std::size_t assumed) : level_(level), assumed_(assumed) {}
 
     // There is no lock: a fork could leave it held for ever in the child.
     std::size_t bytes() noexcept {
@@ -27,23 +25,19 @@ public:
 
 private:
     PARSCAN_RARE std::size_t read() noexcept {
-        char text[32]; // NOLINT(*-c-arrays)
-        read_file(file_, text, sizeof text);
-        const std::size_t found = std::strtoul(text, nullptr, 10) * tuning::kib;
+        const std::size_t found = cache_bytes(level_);
         const std::size_t size = found != 0 ? found : assumed_;
         known_.store(size, std::memory_order_relaxed);
         return size;
     }
 
-    const char* file_;
+    int level_;
     std::size_t assumed_;
     std::atomic<std::size_t> known_{0};
 };
 
-inline constinit cache_size own_cache{"/sys/devices/system/cpu/cpu0/cache/index2/size",
-                                      tuning::assumed_own_cache_bytes};
-inline constinit cache_size shared_cache{"/sys/devices/system/cpu/cpu0/cache/index3/size",
-                                         tuning::assumed_shared_cache_bytes};
+inline constinit cache_size own_cache{2, tuning::assumed_own_cache_bytes};
+inline constinit cache_size shared_cache{3, tuning::assumed_shared_cache_bytes};
 
 // A chunk of this size is still in a core's own cache when it is read again. The cache must also
 // hold the chunks before and after it, and perhaps the output.

@@ -2,7 +2,7 @@
 
 // The CPU quotas of Linux's control groups.
 
-#include <parscan/detail/runtime/platform.hpp>
+#include <parscan/detail/runtime/linux.hpp>
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/index_range.hpp>
 

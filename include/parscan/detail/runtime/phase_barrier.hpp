@@ -5,9 +5,14 @@
 #include <parscan/detail/support/compiler.hpp>
 
 #include <atomic>
-#include <barrier>
 #include <cstddef>
 #include <utility>
+
+#if defined(_WIN32)
+#include <parscan/detail/runtime/polling_barrier.hpp>
+#else
+#include <barrier>
+#endif
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
@@ -45,7 +50,11 @@ private:
 
     phased_work* work_;
     std::atomic<std::size_t> phase_{0};
+#if defined(_WIN32)
+    polling_barrier<serial_step> barrier_;
+#else
     std::barrier<serial_step> barrier_;
+#endif
 };
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

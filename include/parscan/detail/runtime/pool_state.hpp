@@ -9,7 +9,6 @@
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/error.hpp>
 #include <parscan/detail/support/maybe.hpp>
-#include <parscan/detail/support/tuning.hpp>
 
 #include <atomic>
 #include <cstddef>
@@ -62,13 +61,6 @@ inline std::size_t worker_count(pool_state& pool) noexcept {
     return count != 0 ? count : choose_worker_count(pool);
 }
 
-// Whether the last such question was so recent that the workers would still be awake.
-inline bool called_recently(pool_state& pool) noexcept {
-    const std::int64_t now = steady_nanoseconds() / 1000;
-    const std::int64_t before = pool.last_asked.exchange(now, std::memory_order_relaxed);
-    return now - before < tuning::microseconds_before_sleeping;
-}
-
 // The threads are abandoned if they were lost in a fork, or if the program is exiting in the middle
 // of a call. A later call starts new ones.
 PARSCAN_RARE inline void stop_threads(pool_state& pool) noexcept {
@@ -86,7 +78,7 @@ PARSCAN_RARE inline void stop_threads(pool_state& pool) noexcept {
 inline void stop_threads_at_exit(pool_state& shared) noexcept {
     static constinit std::atomic<void*> pool{nullptr};
     pool.store(&shared);
-    std::atexit([] { stop_threads(*static_cast<pool_state*>(pool.load())); });
+    call_at_exit([] { stop_threads(*static_cast<pool_state*>(pool.load())); });
 }
 
 // Replaces `old`, unless another caller does so first. No lock guards this: a fork could leave it

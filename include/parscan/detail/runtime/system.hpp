@@ -3,7 +3,6 @@
 // The CPUs that the process was given. On Linux an affinity mask belongs to a thread, and any
 // thread may have been pinned, so the main thread's mask is recorded when the program is loaded.
 
-#include <parscan/detail/runtime/control_groups.hpp>
 #include <parscan/detail/runtime/platform.hpp>
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/index_range.hpp>
@@ -14,20 +13,13 @@
 #include <cstdlib>
 
 #if defined(__linux__)
+#include <parscan/detail/runtime/control_groups.hpp>
+
 #include <sched.h>
 #include <unistd.h>
-#else
-#include <thread>
 #endif
 
 namespace parscan::detail {
-
-// A set of CPUs. It is all zeros where they are not known.
-struct affinity {
-#if defined(__linux__)
-    cpu_set_t sets[8]; // NOLINT(*-c-arrays): the system takes them as one large set
-#endif
-};
 
 PARSCAN_PROCESS_WIDE inline constinit affinity affinity_at_load{};
 PARSCAN_PROCESS_WIDE inline constinit bool affinity_recorded = false;
@@ -97,7 +89,6 @@ PARSCAN_RARE inline std::size_t usable_cpus() noexcept {
 #else
 
 inline affinity process_affinity() noexcept { return {}; }
-inline std::size_t usable_cpus() noexcept { return larger(std::thread::hardware_concurrency(), 1); }
 
 #endif
 

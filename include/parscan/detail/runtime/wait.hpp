@@ -4,15 +4,16 @@
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/tuning.hpp>
 
+#include <atomic>
 #include <concepts>
 #include <cstdint>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
 inline void relax_processor() noexcept {
-#if defined(__GNUC__) && defined(__x86_64__)
+#if defined(PARSCAN_GNU) && defined(__x86_64__)
     __builtin_ia32_pause();
-#elif defined(__GNUC__) && defined(__aarch64__)
+#elif defined(PARSCAN_GNU) && defined(__aarch64__)
     asm volatile("isb");
 #endif
 }
@@ -62,6 +63,13 @@ bool wait_briefly(Ready ready) {
 template <std::predicate Ready>
 void wait_until(Ready ready) {
     for (backoff delay; !ready();) delay.pause_or_sleep();
+}
+
+// Whether the last such question was so recent that the workers would still be awake.
+inline bool called_recently(std::atomic<std::int64_t>& last_asked) noexcept {
+    const std::int64_t now = steady_nanoseconds() / 1000;
+    const std::int64_t before = last_asked.exchange(now, std::memory_order_relaxed);
+    return now - before < tuning::microseconds_before_sleeping;
 }
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

@@ -4,7 +4,7 @@
 #include <parscan/detail/runtime/phase_barrier.hpp>
 #include <parscan/detail/runtime/platform.hpp>
 #include <parscan/detail/runtime/priority.hpp>
-#include <parscan/detail/runtime/thread.hpp>
+#include <parscan/detail/runtime/system.hpp>
 #include <parscan/detail/runtime/wait.hpp>
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/tuning.hpp>
@@ -206,7 +206,7 @@ private:
         replace_retired(member.thread).join();
         member.pool = this;
         member.priority = caller;
-        member.thread.start(thread_main, &member, member.cpus);
+        member.thread.start<thread_main>(&member, member.cpus);
         member.ready = member.thread.joinable() && !is_below(caller, process_priority);
         return member.thread.joinable();
     }
