@@ -53,11 +53,11 @@ inline constexpr struct partition_copy_call : detail::call_on_iterators<partitio
     PARSCAN_USAGE("partition_copy(first, last, out_true, out_false, predicate), or "
                   "ranges::partition_copy on ranges")
 
-    template <execution_policy Policy, iterator In, iterator True, iterator False,
+    template <execution_policy Policy, iterator In, iterator OutTrue, iterator OutFalse,
               function_object Predicate>
-    static constexpr std::pair<True, False> run(const Policy& policy, In first, In last,
-                                                True out_true, False out_false,
-                                                Predicate predicate) {
+    static constexpr std::pair<OutTrue, OutFalse> run(const Policy& policy, In first, In last,
+                                                      OutTrue out_true, OutFalse out_false,
+                                                      Predicate predicate) {
         return detail::compact(policy, std::move(first), last, detail::no_stencil{},
                                std::move(out_true), std::move(out_false), predicate);
     }
@@ -128,12 +128,13 @@ inline constexpr struct partition_copy_call : detail::call_on_ranges<partition_c
     PARSCAN_USAGE("ranges::partition_copy(in, out_true, out_false, predicate), or partition_copy "
                   "on iterators")
 
-    template <execution_policy Policy, std::ranges::input_range In, destination True,
-              destination False, function_object Predicate>
-    static constexpr auto run(const Policy& policy, In&& in, True&& out_true, False&& out_false,
-                              Predicate predicate) {
-        return detail::compact_range(policy, in, detail::no_stencil{}, std::forward<True>(out_true),
-                                     std::forward<False>(out_false), predicate);
+    template <execution_policy Policy, std::ranges::input_range In, destination OutTrue,
+              destination OutFalse, function_object Predicate>
+    static constexpr auto run(const Policy& policy, In&& in, OutTrue&& out_true,
+                              OutFalse&& out_false, Predicate predicate) {
+        return detail::compact_range(policy, in, detail::no_stencil{},
+                                     std::forward<OutTrue>(out_true),
+                                     std::forward<OutFalse>(out_false), predicate);
     }
 } partition_copy;
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <parscan/detail/support/hide_macros.hpp>
+
 #include <parscan/detail/support/choose.hpp>
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/log_add_exp.hpp>
@@ -12,6 +14,8 @@
 #include <tuple>
 #include <type_traits>
 #include <utility>
+
+#include <parscan/detail/support/restore_macros.hpp>
 
 namespace parscan {
 namespace detail {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <parscan/detail/support/hide_macros.hpp>
+
 #include <parscan/backend.hpp>
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/error.hpp>
@@ -11,6 +13,8 @@
 #include <memory>
 #include <type_traits>
 #include <utility>
+
+#include <parscan/detail/support/restore_macros.hpp>
 
 namespace parscan {
 

@@ -102,7 +102,7 @@ public:
     // stops early if it can, and the caller's plain loop does the rest.
     PARSCAN_NOINLINE compaction_progress run() {
         std::size_t window = 1; // the first result may replace the second element
-        for (std::size_t longest = call_.size; done_.read < call_.size;) {
+        for (std::size_t longest = call_.size; call_.size > done_.read;) {
             const std::size_t rest = call_.size - done_.read;
             if (!counted() && !needs_loop_ &&
                 (layout_.kept.find_addresses || layout_.rejected.find_addresses)) {

@@ -40,11 +40,11 @@ index_range ahead_of(index_range range, std::size_t size) {
 }
 
 // A hint, which touches nothing and so may point past the end of the data.
-PARSCAN_INLINE constexpr void prefetch([[maybe_unused]] const void* near,
+PARSCAN_INLINE constexpr void prefetch([[maybe_unused]] const void* origin,
                                        [[maybe_unused]] std::size_t bytes_ahead) {
-#if defined(__GNUC__)
+#if defined(PARSCAN_GNU)
     if (std::is_constant_evaluated()) return;
-    const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(near) + bytes_ahead;
+    const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(origin) + bytes_ahead;
     __builtin_prefetch(reinterpret_cast<const void*>(address)); // NOLINT(*-no-int-to-ptr)
 #endif
 }

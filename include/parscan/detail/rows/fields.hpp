@@ -74,7 +74,7 @@ struct field_probe {
     }
 };
 
-#if defined(__GNUC__)
+#if defined(PARSCAN_GNU)
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wmissing-braces"
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
@@ -89,7 +89,7 @@ constexpr T sample_of_members(Table& table, std::index_sequence<Member...> /*mem
     return sample;
 }
 
-#if defined(__GNUC__)
+#if defined(PARSCAN_GNU)
 #pragma GCC diagnostic pop
 #endif
 

@@ -58,7 +58,7 @@ bool rows_pay(const Policy& policy, Job& work) {
 // Keeps the compiler from dropping the work that made a value.
 template <class Value>
 void keep([[maybe_unused]] const Value* value) {
-#if defined(__GNUC__)
+#if defined(PARSCAN_GNU)
     asm volatile("" : : "r"(value) : "memory");
 #endif
 }

@@ -102,7 +102,7 @@ PARSCAN_INLINE constexpr T log_of_exp_sum(T a, T b) {
 }
 
 PARSCAN_INLINE long double log_of_exp_sum(long double a, long double b) {
-#if defined(__GNUC__)
+#if defined(PARSCAN_GNU)
     const long double gap = a == b ? 0 : __builtin_fabsl(a - b);
     return (a > b ? a : b) + __builtin_log1pl(__builtin_expl(-gap));
 #else

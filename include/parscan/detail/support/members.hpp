@@ -48,7 +48,7 @@ constexpr std::size_t count_members() {
     }
 }
 
-template <class T, int Depth = 0>
+template <class T, int Depth>
 constexpr bool has_no_floats();
 
 // These leave nested aggregates to brace elision.
@@ -92,6 +92,6 @@ constexpr bool has_no_floats() {
 
 // Whether the grouping of an operator on a `T` can show in its results.
 template <class T>
-concept may_round = !has_no_floats<T>();
+concept may_round = !has_no_floats<T, 0>();
 
 } // namespace parscan::detail::inline PARSCAN_TARGET
