@@ -21,7 +21,8 @@ target_compile_features(parscan INTERFACE cxx_std_20)
 target_link_libraries(parscan INTERFACE Threads::Threads)
 
 include(.cmake/parscan-components.cmake)
-parscan_add_components(tbb mpi opencl)
+target_link_libraries(parscan INTERFACE $<BUILD_INTERFACE:${parscan_atomic_library}>)
+parscan_add_components(tbb openmp mpi opencl)
 
 if(PARSCAN_INSTALL)
     include(.cmake/install.cmake)

@@ -3,8 +3,15 @@
 # depends on the machine that uses parscan and not on the one that installed it.
 
 set(parscan_tbb_NEEDS "oneTBB (Debian: libtbb-dev)")
+set(parscan_openmp_NEEDS "a compiler with OpenMP (Debian, for Clang: libomp-dev)")
 set(parscan_mpi_NEEDS "an MPI library (Debian: libmpich-dev or libopenmpi-dev)")
 set(parscan_opencl_NEEDS "OpenCL with its C++ bindings (Debian: ocl-icd-opencl-dev)")
+
+# On RISC-V, GCC 12 calls libatomic for atomics of one byte, which std::barrier has.
+set(parscan_atomic_library "")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^riscv" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    set(parscan_atomic_library atomic)
+endif()
 
 function(parscan_add_components)
     foreach(component IN LISTS ARGV)
@@ -14,6 +21,11 @@ function(parscan_add_components)
                 find_package(TBB 2021 CONFIG QUIET)
             endif()
             set(dependency TBB::tbb)
+        elseif(component STREQUAL "openmp")
+            find_package(OpenMP QUIET COMPONENTS CXX)
+            if(OpenMP_CXX_FOUND)
+                set(dependency OpenMP::OpenMP_CXX)
+            endif()
         elseif(component STREQUAL "mpi")
             find_package(MPI QUIET COMPONENTS CXX)
             set(dependency MPI::MPI_CXX)
@@ -25,16 +37,15 @@ function(parscan_add_components)
         endif()
 
         if(TARGET "${dependency}" AND NOT TARGET parscan::${component})
+            # It is imported even as part of a larger build, which can then export its own targets that
+            # link it. The dependency's target stays in this directory.
             if(TARGET parscan)
-                # Part of a larger build: the dependency's target stays in this directory.
-                add_library(parscan_${component} INTERFACE)
-                add_library(parscan::${component} ALIAS parscan_${component})
-                set(target parscan_${component})
+                set(scope GLOBAL)
             else()
-                add_library(parscan::${component} INTERFACE IMPORTED)
-                set(target parscan::${component})
+                set(scope "")
             endif()
-            target_link_libraries(${target} INTERFACE parscan::parscan ${dependency})
+            add_library(parscan::${component} INTERFACE IMPORTED ${scope})
+            target_link_libraries(parscan::${component} INTERFACE parscan::parscan ${dependency})
         endif()
         if(TARGET parscan::${component})
             set(parscan_${component}_FOUND TRUE PARENT_SCOPE)

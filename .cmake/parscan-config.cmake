@@ -3,11 +3,12 @@ find_dependency(Threads)
 
 include("${CMAKE_CURRENT_LIST_DIR}/parscan-targets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/parscan-components.cmake")
+target_link_libraries(parscan::parscan INTERFACE ${parscan_atomic_library})
 
 if(parscan_FIND_COMPONENTS)
     parscan_add_components(${parscan_FIND_COMPONENTS})
 else()
-    parscan_add_components(tbb mpi opencl)
+    parscan_add_components(tbb openmp mpi opencl)
 endif()
 
 foreach(parscan_component IN LISTS parscan_FIND_COMPONENTS)
@@ -18,7 +19,7 @@ foreach(parscan_component IN LISTS parscan_FIND_COMPONENTS)
                 "For the component ${parscan_component}, install ${parscan_${parscan_component}_NEEDS}. ")
         else()
             string(APPEND parscan_NOT_FOUND_MESSAGE
-                "There is no component ${parscan_component}: choose from tbb, mpi and opencl. ")
+                "There is no component ${parscan_component}: choose from tbb, openmp, mpi and opencl. ")
         endif()
     endif()
 endforeach()

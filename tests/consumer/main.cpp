@@ -2,6 +2,9 @@
 #if defined(WITH_TBB)
 #include <parscan/tbb.hpp>
 #endif
+#if defined(WITH_OPENMP)
+#include <parscan/openmp.hpp>
+#endif
 #if defined(WITH_MPI)
 #include <parscan/mpi.hpp>
 #endif
@@ -25,6 +28,10 @@ int main() {
 #endif
     parscan::inclusive_scan(policy, values.begin(), values.end(), values.begin());
     bool right = values.back() == 1'000'000;
+#if defined(WITH_OPENMP)
+    right = right && parscan::reduce(parscan::par.on(parscan::openmp_backend{}).grain(1),
+                                     values.begin(), values.begin() + 3) == 6;
+#endif
 #if defined(WITH_MPI)
     MPI_Init(nullptr, nullptr);
     right = right && parscan::mpi::reduce(MPI_COMM_WORLD, parscan::seq, values.begin(),
