@@ -97,6 +97,20 @@ foreach(option IN ITEMS pinned confined narrowed)
 endforeach()
 add_run(cpus_bad_worker_count COMMAND cpus confined SETTING PARSCAN_NUM_THREADS=2x)
 
+if(TARGET parscan::openmp)
+    add_program(openmp_program openmp.cpp)
+    target_link_libraries(openmp_program PRIVATE parscan::openmp)
+    target_compile_options(openmp_program PRIVATE -O0)
+    # Each run is told the threads that it should get: outside a region, and inside a region of two.
+    add_run(openmp COMMAND openmp_program 5 1 SETTING OMP_NUM_THREADS=5)
+    add_run(openmp_one_thread COMMAND openmp_program 1 1 SETTING OMP_NUM_THREADS=1)
+    add_run(openmp_nested COMMAND openmp_program 4 3 SETTING "OMP_NUM_THREADS=4,3;OMP_MAX_ACTIVE_LEVELS=2")
+    add_run(openmp_limited COMMAND openmp_program 3 1 SETTING "OMP_NUM_THREADS=8;OMP_THREAD_LIMIT=3")
+    add_run(openmp_bound COMMAND openmp_program 4 1
+        SETTING "OMP_NUM_THREADS=4;OMP_PROC_BIND=spread;OMP_PLACES=threads")
+    add_run(openmp_passive COMMAND openmp_program 4 1 SETTING "OMP_NUM_THREADS=4;OMP_WAIT_POLICY=passive")
+endif()
+
 # Not every Clang has an OpenMP runtime, and GCC's is the one that pins main before it starts.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     add_program(cpus_openmp cpus.cpp)
@@ -117,11 +131,18 @@ endif()
 add_run(namespaces COMMAND ${CMAKE_COMMAND} -DCOMPILER=${CMAKE_CXX_COMPILER}
     -DINCLUDE=${PROJECT_SOURCE_DIR}/include -P ${CMAKE_CURRENT_SOURCE_DIR}/namespaces.cmake)
 
+add_program(widest widest.cpp)
+add_run(widest COMMAND widest SETTING PARSCAN_SIMD=)
+
 find_program(QEMU_X86 qemu-x86_64)
 if(NOT QEMU_X86)
     report_skipped("the tests on older x86 processors" qemu-user)
     return()
 endif()
+# The second has AVX2, but its operating system does not save the registers.
+foreach(cpu IN ITEMS max,-avx2 max,-xsave)
+    add_run(widest_${cpu} COMMAND ${QEMU_X86} -cpu ${cpu} $<TARGET_FILE:widest> SETTING PARSCAN_SIMD=)
+endforeach()
 add_run(checksum_without_avx COMMAND ${QEMU_X86} -cpu qemu64 $<TARGET_FILE:checksum>)
 add_run(core_without_avx COMMAND ${QEMU_X86} -cpu qemu64 $<TARGET_FILE:core_test>)
 

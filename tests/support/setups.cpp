@@ -5,6 +5,9 @@
 #if defined(PARSCAN_TEST_TBB)
 #include <parscan/tbb.hpp>
 #endif
+#if defined(_OPENMP)
+#include <parscan/openmp.hpp>
+#endif
 
 #include <array>
 #include <chrono>
@@ -62,6 +65,14 @@ void run_on_tbb(std::size_t /*workers*/, parscan::phased_work& work) {
 }
 #endif
 
+#if defined(_OPENMP)
+// So a call may have fewer workers than the region has threads, as many, or more.
+void run_on_openmp(std::size_t /*workers*/, parscan::phased_work& work) {
+    omp_set_num_threads(4);
+    parscan::openmp_backend::run(work);
+}
+#endif
+
 class instruction_set_guard {
 public:
     instruction_set_guard() = default;
@@ -92,24 +103,31 @@ any_backend setup::backend() const {
 #if defined(PARSCAN_TEST_TBB)
     if (where == engine::tbb) return {workers, run_on_tbb};
 #endif
+#if defined(_OPENMP)
+    if (where == engine::openmp) return {workers, run_on_openmp};
+#endif
     return {workers, where == engine::jittery ? run_with_jitter : run_on_pool};
 }
 
 std::ostream& operator<<(std::ostream& out, const setup& way) {
     constexpr std::array algorithms{"seq",      "par",           "single_pass", "three_phase",
                                     "blelloch", "hillis_steele", "sklansky",    "ladner_fischer"};
-    constexpr std::array engines{"pool", "jittery pool", "oneTBB"};
+    constexpr std::array engines{"pool", "jittery pool", "oneTBB", "OpenMP"};
     return out << algorithms.at(static_cast<std::size_t>(way.name)) << " on "
                << engines.at(static_cast<std::size_t>(way.where)) << ", " << way.workers
                << " workers, grain " << way.grain << ", " << parscan::instruction_set();
 }
 
 std::vector<engine> real_engines() {
+    return {
+        engine::pool,
 #if defined(PARSCAN_TEST_TBB)
-    return {engine::pool, engine::tbb};
-#else
-    return {engine::pool};
+        engine::tbb,
 #endif
+#if defined(_OPENMP)
+        engine::openmp,
+#endif
+    };
 }
 
 std::vector<setup> all_setups(std::initializer_list<std::size_t> grains, std::size_t workers) {

@@ -32,7 +32,7 @@ enum class algorithm : std::uint8_t {
 };
 
 // `jittery` is the pool with each worker delayed at random.
-enum class engine : std::uint8_t { pool, jittery, tbb };
+enum class engine : std::uint8_t { pool, jittery, tbb, openmp };
 
 struct setup {
     algorithm name = algorithm::par;
@@ -76,7 +76,7 @@ struct setup {
 
 std::ostream& operator<<(std::ostream& out, const setup& way);
 
-// The pool, and oneTBB where the build has it.
+// The pool, and oneTBB and OpenMP where the build has them.
 std::vector<engine> real_engines();
 
 // Each policy on each real backend at each of the grains.
