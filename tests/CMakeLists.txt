@@ -38,6 +38,11 @@ if(TARGET parscan::tbb)
 else()
     report_skipped("the tests of the oneTBB backend" libtbb-dev)
 endif()
+if(TARGET parscan::openmp)
+    target_link_libraries(test_support PRIVATE parscan::openmp)
+else()
+    report_skipped("the tests of the OpenMP backend" "an OpenMP runtime")
+endif()
 
 # Every suite includes these, and parsing them again would be a fifth of the build.
 add_library(test_headers OBJECT support/precompiled.cpp)
@@ -164,5 +169,6 @@ else()
 endif()
 
 add_subdirectory(misuse)
+add_subdirectory(platforms)
 add_subdirectory(process)
 add_subdirectory(samples)

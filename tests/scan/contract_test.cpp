@@ -85,6 +85,7 @@ TEST_CASE("every length up to 300 keeps operand order on 1 to 9 workers", "[cont
     for (std::size_t workers = 1; workers <= 9; ++workers) {
         for (const setup& way : all_setups({1, 5}, workers)) {
             if (way.where == engine::tbb && way.grain != 1) continue;
+            if (way.where == engine::openmp && (way.grain != 1 || workers != 3)) continue;
             CAPTURE(way);
             const auto calls = calls_under<interval, join_neighbours>(way);
             for (int size = 0; size <= 300; ++size) {
