@@ -3,7 +3,7 @@ find_dependency(Threads)
 
 include("${CMAKE_CURRENT_LIST_DIR}/parscan-targets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/parscan-components.cmake")
-target_link_libraries(parscan::parscan INTERFACE ${parscan_atomic_library})
+set_property(TARGET parscan::parscan APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${parscan_atomic_library})
 
 if(parscan_FIND_COMPONENTS)
     parscan_add_components(${parscan_FIND_COMPONENTS})
