@@ -40,11 +40,11 @@ PARSCAN_END_CONVERSIONS
 template <class T, std::size_t Bytes, class Function, bool Interleaved, class... Operands>
 PARSCAN_KERNEL_STEP void apply(column_registers<T, Bytes>& to, Function& function,
                                const column<Operands, Interleaved>&... from) {
-    // GCC keeps a single number in registers only if each register has a loop of its own.
-    constexpr bool one_number = Bytes >= 32 && words_in<T> == 1 && std::is_scalar_v<scalar_of<T>> &&
-                                ((sizeof(Operands) == sizeof(T)) && ...);
-    constexpr std::size_t rows =
-        one_number && !PARSCAN_BIT(__clang__) ? column_registers<T, Bytes>::lanes : row_count;
+    // GCC keeps values in registers only if each loop is a single step of vectors, which takes as
+    // many rows as a register has of the narrowest field.
+    constexpr std::size_t rows = Bytes >= 32 && !PARSCAN_BIT(__clang__)
+                                     ? smaller(Bytes / narrowest_field<T, Operands...>(), row_count)
+                                     : row_count;
     column<T, Interleaved> results; // NOLINT(*-member-init)
     PARSCAN_UNROLL
     for (std::size_t first = 0; first < row_count; first += rows) {

@@ -195,6 +195,24 @@ constexpr std::size_t word_bytes_of() {
     return widest;
 }
 
+template <class... Values>
+constexpr std::size_t narrowest_field() {
+    std::size_t narrowest = 8;
+    const auto see = [&]<class T>(std::type_identity<T>) {
+        if constexpr (is_pair_or_tuple<T>) {
+            [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+                narrowest =
+                    smaller(narrowest, narrowest_field<std::tuple_element_t<Index, T>...>());
+            }(std::make_index_sequence<std::tuple_size_v<T>>{});
+        } else if constexpr (!std::is_empty_v<T>) {
+            for (const std::size_t size : fields_of<T>.sizes)
+                narrowest = size == 0 ? narrowest : smaller(narrowest, size);
+        }
+    };
+    (see(std::type_identity<Values>{}), ...);
+    return narrowest;
+}
+
 // A value that is no more than its bytes.
 template <class T>
 constexpr bool is_plain_data() {

@@ -67,7 +67,7 @@ inline constexpr std::size_t largest_claim_bytes = 512 * kib;
 
 // Rows are timed against a left fold on an input of at least this size. They are kept up to this
 // percentage of its time, as so short a trial shows them at their worst.
-inline constexpr std::size_t least_trial_size = 8 * kib;
+inline constexpr std::size_t least_trial_size = 4 * kib;
 inline constexpr std::size_t rows_pay_percent = 130;
 
 // The least work that pays for handing it to another worker.
