@@ -47,9 +47,10 @@ public:
     extent_list(const extent_list& other) { *this = other; }
     // NOLINTEND(*-explicit-*, *-member-init, *-forwarding-reference-overload)
 
-    extent_list& operator=(const extent_list& other) { // NOLINT(*-self-assignment)
-        size_ = other.size_;
-        for (std::size_t index = 0; index < size_; ++index) values_[index] = other.values_[index];
+    extent_list& operator=(const extent_list& other) { // NOLINT(*-self-assignment): it is safe
+        const std::size_t count = other.size_;
+        size_ = 0;
+        while (size_ != count) push_back(other[size_]);
         return *this;
     }
 

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cstddef>
 #include <deque>
 #include <functional>
@@ -19,6 +20,7 @@
 #include <ranges>
 #include <sstream>
 #include <stdexcept>
+#include <thread>
 #include <vector>
 
 TEST_CASE("transform, for_each, gather and scatter agree with plain loops", "[property]") {
@@ -138,4 +140,17 @@ TEST_CASE("elementwise calls without a policy are constexpr", "[elementwise]") {
         return values;
     }();
     STATIC_REQUIRE(result[0] == 2 - 99 * 99);
+}
+
+TEST_CASE("a few expensive elements are shared among the workers, and each is done once") {
+    std::vector<int> visits(100);
+    std::vector<std::thread::id> threads(visits.size());
+    parscan::thread_pool pool(4);
+    parscan::ranges::for_each(parscan::par.on(pool), visits, [&](int& count) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(2));
+        ++count;
+        threads[static_cast<std::size_t>(&count - visits.data())] = std::this_thread::get_id();
+    });
+    REQUIRE(visits == std::vector<int>(100, 1));
+    REQUIRE(std::ranges::count(threads, std::this_thread::get_id()) < 100);
 }

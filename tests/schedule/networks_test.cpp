@@ -6,6 +6,7 @@
 #include <parscan/parscan.hpp>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <mutex>
@@ -25,6 +26,7 @@ struct cost {
 cost measure(const setup& way, std::size_t size, bool only_reduce = false) {
     struct depth {
         std::size_t calls = 0;
+        std::array<char, 64> rest{}; // a smaller value would run in rows, which have no networks
     };
     std::atomic<std::size_t> calls = 0;
     const auto join = [&](depth left, depth right) {

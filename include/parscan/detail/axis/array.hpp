@@ -26,8 +26,8 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 struct array_layout {
     extent_list shape;
     extent_list strides;
-    std::uintptr_t address = 0; // zero if the iterator does not show it
-    std::size_t element_bytes = 0;
+    std::uintptr_t address; // zero if the iterator does not show it
+    std::size_t element_bytes;
 };
 
 template <class Iterator>
@@ -38,7 +38,7 @@ struct laid_out : array_layout {
 // A range as a row-major array.
 template <class Iterator>
 laid_out<Iterator> dense_array(Iterator first, const extent_list& shape) {
-    laid_out<Iterator> array{{shape, row_major_strides(shape)}, first};
+    laid_out<Iterator> array{{shape, row_major_strides(shape), 0, 0}, first};
     if constexpr (std::is_pointer_v<Iterator>) {
         array.address = reinterpret_cast<std::uintptr_t>(first);
         array.element_bytes = sizeof *first;

@@ -132,7 +132,7 @@ private:
                                      !Reduces,
                                      !Reduces && apart &&
                                          should_stream<value, Out>(size, overlap::none),
-                                     size * sizeof(value) >= own_cache.bytes()};
+                                     size * sizeof(value) >= shared_cache_share() / 2};
         auto held = detail::for_workers<value, input_type>(op);
         bool regroups = !may_round<value> && !names_one_of<Policy, tag::seq>;
         const auto step = [&] {
@@ -158,8 +158,9 @@ private:
         const std::size_t workers = workers_for(policy, job(space, options, out).element_load());
         const bool fills_lanes =
             space[0].extent >= tuning::least_lanes || space[1].extent >= tuning::least_lanes;
+        // Blocks take two passes, so two workers gain nothing by them.
         const bool fills_workers =
-            workers == 1 ||
+            workers <= (Reduces && options.from_memory ? 1 : 2) ||
             space.lines >=
                 workers * (space.across(space.leading)
                                ? larger(tuning::least_stripe_bytes / sizeof(value), row_count)

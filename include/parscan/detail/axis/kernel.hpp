@@ -50,55 +50,37 @@ struct number_panel_kernel {
     PARSCAN_KERNEL_STEP static void run(const panel_shape* given, const panel_state<T>* whole,
                                         const panel<T>* out, const panel<Elements>*... in) {
         const panel_shape shape = *given;
-        for_each_band(shape, *whole,
-                      [&](index_range steps, const panel_state<T>& state) PARSCAN_INLINE_LAMBDA {
-                          widest_first<lanes_for<typename Step::kind, T, Bytes>>(
-                              shape, steps.size(), state, 0, out->from(0, steps.begin, 0),
-                              in->from(0, steps.begin, 0)...);
-                      });
+        for_each_band(
+            shape, *whole,
+            [&](index_range steps, const panel_state<T>& state) PARSCAN_INLINE_LAMBDA {
+                widest_first<lanes_for<typename Step::kind, T, Bytes>, Bytes == 0 ? 1 : 4>(
+                    shape, steps.size(), state, 0, out->from(0, steps.begin, 0),
+                    in->from(0, steps.begin, 0)...);
+            });
     }
 
 private:
-    template <std::size_t Lanes, class T, class... Elements>
+    // Takes the lanes from `first` on in sets of `Count` registers, and the rest in smaller sets.
+    template <std::size_t Lanes, std::size_t Count, class T, class... Elements>
     PARSCAN_KERNEL_STEP static void widest_first(panel_shape shape, std::size_t steps,
                                                  panel_state<T> state, std::size_t first,
                                                  panel<T> out, panel<Elements>... in) {
-        const std::size_t end = shape.width() / Lanes * Lanes;
-        if (first != end) {
-            const pack<T, Lanes> start = splat<Lanes>(*state.start);
-            const pack<T, Lanes> zero = Step::in_blocks ? splat<Lanes>(*state.zero) : start;
-            const std::size_t groups = shape.groups;
-            // Many short lines need nothing else, and would spend most of their time on it.
-            const bool alone = state.fresh && !state.kept;
-            if (alone && end - first == Lanes) {
-                for (std::size_t group = 0; group < groups; ++group)
-                    take_steps(steps, start, Step::in_blocks ? zero : start,
-                               out.from(group, 0, first), in.from(group, 0, first)...);
-                first = end;
-            }
-            for (std::size_t group = 0; first != end && group < groups; ++group) {
-                for (std::size_t lane = first; lane != end; lane += Lanes) {
-                    const std::size_t line = group * shape.pitch() + lane;
-                    const pack<T, Lanes> carry =
-                        state.fresh ? start : load<T, Lanes>(state.values + line);
-                    pack<T, Lanes> running = carry;
-                    if constexpr (Step::in_blocks)
-                        running =
-                            state.starts_block ? zero : load<T, Lanes>(state.block_sums + line);
-                    running = take_steps(steps, carry, running, out.from(group, 0, lane),
-                                         in.from(group, 0, lane)...);
-                    if (!state.kept) continue;
-                    const bool takes_in = !Step::in_blocks || state.ends_block;
-                    if (takes_in)
-                        store(state.values + line, whole(carry, running));
-                    else
-                        store(state.block_sums + line, running);
-                    if (!takes_in && state.fresh) store(state.values + line, carry);
-                }
+        constexpr std::size_t width = Lanes * Count;
+        const std::size_t end = shape.width() / width * width;
+        for (std::size_t group = 0; first != end && group < shape.groups; ++group) {
+            for (std::size_t lane = first; lane != end; lane += width) {
+                take_steps<Lanes, Count>(steps, state, group * shape.pitch() + lane,
+                                         out.from(group, 0, lane), in.from(group, 0, lane)...);
             }
         }
-        if constexpr (Lanes > 1) {
-            if (end != shape.width()) widest_first<Lanes / 2>(shape, steps, state, end, out, in...);
+        if constexpr (width > 1) {
+            // Floating packs that fill no register would go through memory.
+            constexpr std::size_t lanes =
+                Count > 1                                                   ? Lanes
+                : std::floating_point<T> && Lanes * sizeof(T) <= unit_bytes ? 1
+                                                                            : Lanes / 2;
+            if (end != shape.width())
+                widest_first<lanes, width / 2 / lanes>(shape, steps, state, end, out, in...);
         }
     }
 
@@ -110,31 +92,44 @@ private:
             return running;
     }
 
-    template <class T, std::size_t Lanes, class... Elements>
-    PARSCAN_INLINE static pack<T, Lanes> take_steps(std::size_t steps, const pack<T, Lanes>& carry,
-                                                    const pack<T, Lanes>& first, panel<T> out,
-                                                    panel<Elements>... in) {
-        pack<T, Lanes> running = first;
-        const auto for_steps = [&](auto put) PARSCAN_INLINE_LAMBDA {
-            for (std::size_t step = 0; step < steps; ++step) {
-                const pack<T, Lanes> before = running;
-                if constexpr (sizeof running >= unit_bytes)
-                    (prefetch(in.at(0, step, 0), in.prefetch_bytes), ...);
-                running = Step::next(running, load<T, Lanes>(in.at(0, step, 0))...);
-                put(out.at(0, step, 0), whole(carry, Mode == mode::inclusive ? running : before));
+    template <std::size_t Lanes, std::size_t Count, class T, class... Elements>
+    PARSCAN_KERNEL_STEP static void take_steps(std::size_t steps, const panel_state<T>& state,
+                                               std::size_t line, panel<T> out,
+                                               panel<Elements>... in) {
+        registers<T, Lanes, Count> carry;
+        registers<T, Lanes, Count> running;
+        PARSCAN_UNROLL
+        for (std::size_t index = 0; index < Count; ++index) {
+            const std::size_t place = line + index * Lanes;
+            running[index] = carry[index] =
+                state.fresh ? splat<Lanes>(*state.start) : load<T, Lanes>(state.values + place);
+            if constexpr (Step::in_blocks)
+                running[index] = state.starts_block ? splat<Lanes>(*state.zero)
+                                                    : load<T, Lanes>(state.block_sums + place);
+        }
+        for (; steps != 0; --steps, out.data += out.step, ((in.data += in.step), ...)) {
+            registers<T, Lanes, Count> results;
+            PARSCAN_UNROLL
+            for (std::size_t index = 0; index < Count; ++index) {
+                const pack<T, Lanes> before = running[index];
+                running[index] = Step::next(before, load<T, Lanes>(in.data + index * Lanes)...);
+                results[index] =
+                    whole(carry[index], Mode == mode::inclusive ? running[index] : before);
             }
-        };
-        if (out.use == panel_use::stored)
-            for_steps([&](T* to, const pack<T, Lanes>& x) PARSCAN_INLINE_LAMBDA {
-                if (sizeof x >= unit_bytes && out.prefetch_bytes != 0)
-                    prefetch(to, out.prefetch_bytes);
-                store(to, x);
-            });
-        else if (out.use == panel_use::streamed)
-            for_steps([](T* to, const pack<T, Lanes>& x) PARSCAN_INLINE_LAMBDA { stream(to, x); });
-        else
-            for_steps([](T* /*to*/, const pack<T, Lanes>& /*x*/) PARSCAN_INLINE_LAMBDA {});
-        return running;
+            if (out.use != panel_use::none)
+                array_sink<T>{out.data, out.use == panel_use::streamed}.write(0, results);
+        }
+        if (!state.kept) return;
+        PARSCAN_UNROLL
+        for (std::size_t index = 0; index < Count; ++index) {
+            const std::size_t place = line + index * Lanes;
+            if (!Step::in_blocks || state.ends_block) {
+                store(state.values + place, whole(carry[index], running[index]));
+            } else {
+                store(state.block_sums + place, running[index]);
+                if (state.fresh) store(state.values + place, carry[index]);
+            }
+        }
     }
 };
 
@@ -183,8 +178,7 @@ private:
             running.read_at(state.fresh ? state.start : values);
         for (std::size_t step = 0; step < steps; ++step) {
             const column_registers<T, Bytes> before = running;
-            for (std::size_t byte = 0; byte < sizeof running; byte += tuning::cache_line)
-                (prefetch(in.at(0, step, 0), in.prefetch_bytes + byte), ...);
+
             if (step == 0 && state.fresh && state.start == nullptr) {
                 (running.read_at(in.data), ...);
             } else {

@@ -55,7 +55,6 @@ struct panel {
     T* data = nullptr;
     std::ptrdiff_t group = 0;
     std::ptrdiff_t step = 0;
-    std::size_t prefetch_bytes = 0;
     panel_use use = panel_use::none;
 
     [[nodiscard]] PARSCAN_INLINE T* at(std::size_t set, std::size_t index, std::size_t lane) const {
@@ -64,7 +63,7 @@ struct panel {
 
     [[nodiscard]] PARSCAN_INLINE panel from(std::size_t set, std::size_t index,
                                             std::size_t lane) const {
-        return {at(set, index, lane), group, step, prefetch_bytes, use};
+        return {at(set, index, lane), group, step, use};
     }
 };
 
@@ -131,8 +130,7 @@ public:
         in_place_ = in_place;
         if constexpr (same_type) {
             if (in_place)
-                return {const_cast<T*>(first_) + strides.origin, strides.group, strides.step,
-                        static_cast<std::size_t>(strides.ahead) * sizeof(T)};
+                return {const_cast<T*>(first_) + strides.origin, strides.group, strides.step};
         }
         loop steps{strides.step == 0 ? 1 : shape.steps, as_signed(distance_of(strides.step)),
                    shape.pitch()};

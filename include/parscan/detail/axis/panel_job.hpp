@@ -31,7 +31,7 @@ struct panel_options {
     bool writes_state = false;
     bool writes_output = true;
     bool streaming = false;
-    bool prefetches = false;
+    bool from_memory = false;
     std::size_t block = SIZE_MAX; // the steps in a block of a floating sum
 };
 
@@ -182,12 +182,15 @@ private:
 
             const std::size_t columns = divide_up(lanes, row_count);
             const bool unbounded = direct && !buffers_stores;
+            // From memory, rows go one at a time if they then make one run, or are streamed.
+            const bool by_rows = options_.from_memory &&
+                                 lanes * sizeof(T) >= tuning::least_lone_row_bytes &&
+                                 (lanes == (*space_)[0].extent || options_.streaming);
             const std::size_t band =
                 !unbounded ? capacity / columns
-                : options_.streaming && columns > 1
-                    ? tuning::least_panel_steps
-                    : larger(tuning::least_panel_steps * (options_.prefetches ? 1 : 2),
-                             capacity / columns / 2);
+                : by_rows  ? 1
+                           : larger(tuning::least_panel_steps / (options_.from_memory ? 2 : 1),
+                                    capacity / columns / 2);
             const std::size_t steps = smaller(space_->axis.extent, band);
             const offsets first = start.moved((*space_)[0].strides, rest.take(lanes).begin);
             for (index_range sets{0, rows}; !sets.empty();) {
@@ -232,17 +235,15 @@ private:
         const std::size_t most = shape.steps;
         const auto strides = [&](std::size_t array, index_range steps) {
             const std::ptrdiff_t passed = as_signed(steps.begin) * axis.strides[array];
-            const std::ptrdiff_t ahead =
-                axis.extent - steps.begin > smaller(most, shape.band)
-                    ? as_signed(smaller(most, shape.band) * (shape.band < most ? 2 : 1)) *
-                          axis.strides[array]
-                    : where.next[array] - passed;
+            const std::ptrdiff_t ahead = axis.extent - steps.begin > most
+                                             ? as_signed(most) * axis.strides[array]
+                                             : where.next[array] - passed;
             return panel_strides{where.start[array] + passed,
                                  where.group[array],
                                  axis.strides[array],
                                  where.inner[array],
                                  shape.lanes == 1 ? 1 : where.lane[array],
-                                 options_.prefetches ? ahead : 0};
+                                 options_.from_memory ? ahead : 0};
         };
         panel_strides state_strides = strides(line_state, {});
         if (!options_.reads_state && !options_.writes_state) state_strides.group = 1;

@@ -8,6 +8,7 @@
 #include <parscan/detail/call/regrouping.hpp>
 #include <parscan/detail/elementwise/indexed.hpp>
 #include <parscan/detail/elementwise/jobs.hpp>
+#include <parscan/detail/elementwise/timing.hpp>
 #include <parscan/detail/io/function.hpp>
 #include <parscan/detail/io/iterators.hpp>
 #include <parscan/detail/io/overlap.hpp>
@@ -46,7 +47,11 @@ bool copy_in_chunks(const Policy& policy, Input in, std::size_t size, const Out&
     }
     if (choose_path(policy, load, shared) == path::plain_loop) return false;
     const bool streaming = should_stream<value_of<Out>, Out>(size, shared);
-    detail::run_independent(policy, copy_job(std::move(in), size, out, streaming), shared);
+    copy_job work(std::move(in), size, out, streaming);
+    if constexpr (std::same_as<Source, not_indexed>)
+        detail::run_timed(policy, std::move(work), shared);
+    else
+        detail::run_independent(policy, std::move(work), shared);
     return true;
 }
 
@@ -84,7 +89,11 @@ bool visit_in_chunks(const Policy& policy, Input in, std::size_t size, const Tar
             return false;
         }
     }
-    detail::run_independent(policy, visit_job<Element, Input>(std::move(in), size));
+    visit_job<Element, Input> work(std::move(in), size);
+    if constexpr (std::same_as<Target, not_indexed>)
+        detail::run_timed(policy, std::move(work), overlap::none);
+    else
+        detail::run_independent(policy, std::move(work));
     return true;
 }
 

@@ -39,14 +39,16 @@ void recur_along(const Policy& policy, const line_space& space, A* a, B* b, Out*
                                       true,
                                       true,
                                       should_stream<common, Out*>(size, shared),
-                                      size * sizeof(common) >= own_cache.bytes() / 2};
+                                      size * sizeof(common) >= shared_cache_share() / 3};
         using step = std::conditional_t<complex_number<common>, complex_step, recurrence_step>;
         panel_job<mode::inclusive, common, step, Out*, State, A*, B*> work(space, options, {}, out,
                                                                            state, a, b);
         // Lines that leave lanes or workers idle are composed, each on all of them.
-        const std::size_t wanted =
-            tuning::least_lanes *
-            (space.across(space.leading) ? 1 : workers_for(policy, work.element_load()));
+        // Those that lie across memory would each read all of it, so they need more to gain.
+        const std::size_t workers = workers_for(policy, work.element_load());
+        const std::size_t wanted = space.across(space.leading)
+                                       ? smaller(workers / 2, tuning::least_lanes)
+                                       : tuning::least_lanes * workers;
         if (space.lines >= wanted || space.axis.extent < tuning::least_lone_line)
             return work.run(policy);
     }
@@ -79,7 +81,7 @@ void run_recurrence_axis(const Policy& policy, A coefficients, const laid_out<B*
         if constexpr (strided_array<A>) {
             return detail::array_of(coefficients);
         } else {
-            laid_out<A*> one{{b.shape, b.strides}, std::addressof(coefficients)};
+            laid_out<A*> one{{b.shape, b.strides, 0, 0}, std::addressof(coefficients)};
             for (std::size_t index = 0; index < one.strides.size(); ++index) one.strides[index] = 0;
             return one;
         }

@@ -22,7 +22,7 @@ struct workload {
     std::size_t per_worker; // the fewest elements that pay for a worker
     std::size_t least_size = tuning::plain_loop_limit; // a plain loop is faster on fewer elements
     std::size_t reduce_percent = 100; // the time that `reduce` takes, in percent of `scan`'s
-    bool predictable = false;         // it runs no user code, and one thread gives the same values
+    bool predictable = false;         // its cost is known, and one thread gives the same values
     bool fixed_grouping = false; // it rounds, so each `grain` elements must be a tile of their own
     bool defers_finish = false;  // from memory, it finishes one chunk while it reduces the next
     bool large_memos = false;    // its memos grow with the chunk

@@ -4,6 +4,7 @@
 #include <parscan/detail/schedule/any_job.hpp>
 #include <parscan/detail/schedule/arrivals.hpp>
 #include <parscan/detail/schedule/call_context.hpp>
+#include <parscan/detail/schedule/claims.hpp>
 #include <parscan/detail/schedule/job.hpp>
 #include <parscan/detail/schedule/look_back.hpp>
 #include <parscan/detail/schedule/plan.hpp>
@@ -11,14 +12,13 @@
 #include <parscan/detail/support/index_range.hpp>
 #include <parscan/detail/support/tuning.hpp>
 
-#include <atomic>
 #include <cstddef>
 #include <utility>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
-// Workers claim chunks in order, and a chunk waits only for earlier ones. So the earliest chunk
-// that has published nothing belongs to a running worker that has nothing left to wait for.
+// A chunk waits only for earlier ones, and only once they have all been claimed. So the earliest
+// chunk that has published nothing belongs to a running worker that has nothing left to wait for.
 class single_pass_schedule {
     using stage = look_back_table::stage;
 
@@ -30,12 +30,14 @@ public:
           tile_size_(work.load.fixed_grouping && !chunks.fixed ? work.load.grain : chunks_.grain),
           defers_finish_(from_memory_ && work.load.defers_finish),
           scans_while_alone_(work.load.predictable && !chunks.fixed), call_(chunks.workers, 1),
-          table_(chunks_, tile_size_, call_) {}
+          table_(chunks_, tile_size_, call_),
+          claims_(chunks_.chunks(), !chunks.fixed && !from_memory_ && chunks_.workers > 2 &&
+                                        chunks_.chunks() <= chunks_.workers + 1) {}
 
     // Returns the slot of the last prefix.
     slot run(any_backend where, any_job& work) {
         const slot last = table_.prefix_before(chunks_.chunks());
-        work.allocate(last + 1, chunks_.workers);
+        work.allocate(last + 1, chunks_.workers + (claims_.by_worker() ? 1 : 0));
         call_.run(where, [&](std::size_t /*phase*/, std::size_t worker) {
             if (scans_while_alone_ && !arrivals_.admit()) return;
             work.with_copy([&](any_job& own) { take_chunks(own, worker); });
@@ -74,33 +76,45 @@ private:
 
     PARSCAN_NOINLINE void take_chunks(any_job& work, std::size_t worker) {
         unfinished pending;
-        for (std::size_t chunk = claim(); !chunks_[chunk].empty(); chunk = claim()) {
-            index_range rest = chunks_[chunk];
-            slot carry = empty_slot;
-            if (waits_for_carry(chunk)) {
-                carry = table_.look_back(work, chunk);
-                if (carry == empty_slot) return;
-                do {
-                    const index_range next = rest.take(alone() ? work.load.grain : tile_size_);
-                    const slot prefix =
-                        rest.empty() ? table_.prefix_before(chunk + 1) : table_.own_carry(chunk);
-                    work.scan(
-                        {.range = next, .carry = std::exchange(carry, prefix), .prefix = prefix});
-                } while (!rest.empty() && waits_for_carry(chunk));
-            }
-            unfinished own{table_.first_tile(chunk, rest, carry), rest.end};
-            own.first.memo = worker;
-            finish_and_reduce(work, pending, own);
-            if (carry == empty_slot) {
-                table_.publish(chunk, stage::aggregate);
-                own.first.carry = table_.look_back(work, chunk);
-                if (own.first.carry == empty_slot) return;
-            }
-            pending = find_prefixes(work, own);
-            table_.publish(chunk, stage::prefix);
-            if (!defers_finish_) finish_and_reduce(work, std::exchange(pending, {}), {});
-        }
+        if (worker != 0 && claims_.take(worker)) run_chunk(work, worker, worker, true, pending);
+        take_chunks_before(chunks_.chunks(), work, worker, pending);
         if (!call_.failed()) finish_and_reduce(work, pending, {});
+    }
+
+    void take_chunks_before(std::size_t end, any_job& work, std::size_t worker,
+                            unfinished& pending) {
+        for (std::size_t chunk = 0;
+             !call_.failed() && (chunk = claims_.take_first(end)) != chunk_claims::none;)
+            run_chunk(work, chunk, worker, false, pending);
+    }
+
+    // Returns early if the call has failed.
+    PARSCAN_NOINLINE void run_chunk(any_job& work, std::size_t chunk, std::size_t worker,
+                                    bool out_of_turn, unfinished& pending) {
+        index_range rest = chunks_[chunk];
+        slot carry = empty_slot;
+        if (!out_of_turn && waits_for_carry(chunk)) {
+            carry = table_.look_back(work, chunk);
+            if (carry == empty_slot) return;
+            do {
+                const index_range next = rest.take(alone() ? work.load.grain : tile_size_);
+                const slot prefix =
+                    rest.empty() ? table_.prefix_before(chunk + 1) : table_.own_carry(chunk);
+                work.scan({.range = next, .carry = std::exchange(carry, prefix), .prefix = prefix});
+            } while (!rest.empty() && waits_for_carry(chunk));
+        }
+        unfinished own{table_.first_tile(chunk, rest, carry), rest.end};
+        own.first.memo = claims_.by_worker() ? chunk : worker;
+        finish_and_reduce(work, pending, own);
+        if (carry == empty_slot) {
+            table_.publish(chunk, stage::aggregate);
+            if (out_of_turn) take_chunks_before(chunk, work, worker, pending);
+            own.first.carry = table_.look_back(work, chunk);
+            if (own.first.carry == empty_slot) return;
+        }
+        pending = find_prefixes(work, own);
+        table_.publish(chunk, stage::prefix);
+        if (!defers_finish_) finish_and_reduce(work, std::exchange(pending, {}), {});
     }
 
     // Reducing a chunk and then scanning it doubles the work, so a chunk is only scanned where its
@@ -137,12 +151,7 @@ private:
         return own;
     }
 
-    std::size_t claim() {
-        return call_.failed() ? chunks_.chunks() : next_.fetch_add(1, std::memory_order_relaxed);
-    }
-
-    alignas(tuning::cache_line) std::atomic<std::size_t> next_{0};
-    arrivals arrivals_;
+    alignas(tuning::cache_line) arrivals arrivals_;
     alignas(tuning::cache_line) bool from_memory_;
     plan chunks_;
     std::size_t tile_size_;
@@ -150,6 +159,7 @@ private:
     bool scans_while_alone_;
     call_context call_;
     look_back_table table_;
+    chunk_claims claims_;
 };
 
 PARSCAN_NOINLINE inline slot single_pass_scan(any_backend where, const plan& chunks,

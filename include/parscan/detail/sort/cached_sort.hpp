@@ -127,7 +127,7 @@ template <class Arrays, class Key>
 PARSCAN_NOINLINE void sort_in_cache(const Arrays& arrays, index_range range, bool at_home,
                                     const key_scale<Key>& scale) {
     const int low = sort_by_leading_bits(arrays, range, at_home, scale);
-    if (low == std::countr_zero(scale.varying()) && !scale.linear()) return;
+    if (low == std::countr_zero(scale.varying()) && !scale.inexact()) return;
 
     const auto home = arrays.home;
     for (std::size_t next = range.begin + 1;

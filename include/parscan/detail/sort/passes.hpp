@@ -67,13 +67,13 @@ struct digit {
 
     [[nodiscard]] std::size_t buckets() const { return std::size_t{1} << bits; }
 
-    template <bool Linear = false>
+    template <bool Inexact = false>
     [[nodiscard]] PARSCAN_INLINE std::uint32_t of(Key key) const {
-        return static_cast<std::uint32_t>(scale.template measure<Linear>(key) >> shift) &
+        return static_cast<std::uint32_t>(scale.template measure<Inexact>(key) >> shift) &
                ((1U << bits) - 1);
     }
 
-    std::uint32_t operator()(Key key) const { return scale.linear() ? of<true>(key) : of(key); }
+    std::uint32_t operator()(Key key) const { return scale.inexact() ? of<true>(key) : of(key); }
 };
 
 // Finds the digits of floating keys in vectors: one at a time, they take too many instructions.
@@ -81,18 +81,18 @@ struct digit_kernel {
     template <std::size_t Bytes, class Keys, class Key>
     PARSCAN_INLINE static void run(Keys keys, std::size_t count, const digit<Key>* by,
                                    std::uint32_t* digits) {
-        if (by->scale.linear()) return find<true>(keys, count, *by, digits);
+        if (by->scale.inexact()) return find<true>(keys, count, *by, digits);
         find<false>(keys, count, *by, digits);
     }
 
 private:
-    template <bool Linear, class Keys, class Key>
+    template <bool Inexact, class Keys, class Key>
     PARSCAN_INLINE static void find(Keys keys, std::size_t count, digit<Key> by,
                                     std::uint32_t* __restrict digits) {
         for_blocks<32>(count, [&](std::size_t first, auto size) PARSCAN_INLINE_LAMBDA {
             for (std::size_t index = 0; index < size; ++index) {
                 digits[first + index] =
-                    by.template of<Linear>(*detail::advanced(keys, first + index));
+                    by.template of<Inexact>(*detail::advanced(keys, first + index));
             }
         });
     }
@@ -117,6 +117,15 @@ template <class Records, class Digit, class Use>
 PARSCAN_INLINE void for_digits(Records data, index_range range, Digit by, Use use) {
     using key = std::remove_cvref_t<decltype(data.key(0))>;
     if constexpr (!std::floating_point<key>) {
+        if constexpr (requires { requires decltype(by.scale)::may_be_inexact; }) {
+            if (by.scale.inexact()) {
+                return for_runs(
+                    range,
+                    [=](std::size_t index)
+                        PARSCAN_INLINE_LAMBDA { return by.template of<true>(data.key(index)); },
+                    use);
+            }
+        }
         for_runs(
             range, [=](std::size_t index) PARSCAN_INLINE_LAMBDA { return by.of(data.key(index)); },
             use);

@@ -57,7 +57,7 @@ public:
         at_home = !at_home;
         if (!sort_small_buckets(arrays, all, at_home, ends, by.buckets())) return;
 
-        const bool bits_remain = scale.linear() || by.shift > std::countr_zero(scale.varying());
+        const bool bits_remain = scale.inexact() || by.shift > std::countr_zero(scale.varying());
         for (;;) {
             const index_range large = arrays.with(
                 at_home, [&](auto from, auto /*to*/) { return first_large_bucket(from, all, by); });

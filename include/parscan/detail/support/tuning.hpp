@@ -50,9 +50,10 @@ inline constexpr std::size_t prefetch_bytes = 4 * kib;
 // Below this, an input is likely to be in a near cache and is not prefetched.
 inline constexpr std::size_t prefetch_limit_bytes = 256 * kib;
 // The buffer of a panel. One that needs no buffer has at least so many steps, to keep its running
-// values in registers, and no more if it is wide, to keep memory from being read in many places.
+// values in registers, unless it comes from memory in rows of at least this size.
 inline constexpr std::size_t panel_bytes = 8 * kib;
-inline constexpr std::size_t least_panel_steps = 4;
+inline constexpr std::size_t least_panel_steps = 8;
+inline constexpr std::size_t least_lone_row_bytes = 8 * cache_line;
 // A worker takes lines that together are at least this wide.
 inline constexpr std::size_t least_stripe_bytes = 2 * kib;
 // Shorter rows have too many partial cache lines to be streamed.
@@ -77,6 +78,12 @@ inline constexpr std::size_t staged_bytes_per_worker = 64 * kib;
 inline constexpr std::size_t user_code_bytes_per_worker = 128 * kib;
 inline constexpr std::size_t sort_keys_per_worker = 48 * kib;
 inline constexpr std::size_t user_calls_per_worker = 16 * kib;
+
+// A call of a function on few elements times a part of them. If they prove cheap, so many calls
+// of that kind go untimed.
+inline constexpr std::size_t nanoseconds_per_worker = 4000;
+inline constexpr std::size_t timed_part = 32;
+inline constexpr unsigned untimed_calls = 63;
 
 // The time that reducing a chunk takes, in percent of scanning it.
 inline constexpr std::size_t reducing_percent = 50;
@@ -115,6 +122,8 @@ inline constexpr std::size_t most_sorted_record_bytes = 16;
 // close to the largest.
 inline constexpr std::size_t exponent_sample = 16;
 inline constexpr unsigned close_exponents = 6;
+// So many integers are sorted by their logarithm if half of that sample are not that close.
+inline constexpr std::size_t least_skewed_keys = 1 * kib;
 
 // Keys with few distinct values are counted in hash tables of these sizes. A table has at most one
 // slot for every so many keys of its chunk, and needs so many slots for each distinct value.
