@@ -52,8 +52,9 @@ inline auto best_subarrays() {
             return best_sums{x, most, most, most};
         },
         [](best_sums a, best_sums b) {
+            const int apart = std::max(a.best, b.best);
             return best_sums{a.sum + b.sum, std::max(a.prefix, a.sum + b.prefix),
                              std::max(b.suffix, a.suffix + b.sum),
-                             std::max(std::max(a.best, b.best), a.suffix + b.prefix)};
+                             std::max(apart, a.suffix + b.prefix)};
         });
 }

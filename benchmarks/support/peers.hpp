@@ -49,7 +49,7 @@ void add_thrust_peer([[maybe_unused]] race& cell, [[maybe_unused]] Call call) {
 template <bool Exclusive, class T, class Read>
 [[gnu::noinline]] void openmp_simd_scan(Read read, T* out, std::size_t size) {
     T sum = 0;
-    if constexpr (Exclusive) {
+    if constexpr (Exclusive) { // NOLINT(*-branch-clone): the directives differ
 #pragma omp simd reduction(inscan, + : sum)
         for (std::size_t index = 0; index < size; ++index) {
             out[index] = sum;
@@ -69,7 +69,7 @@ template <bool Exclusive, class T, class Read>
 template <bool Exclusive, class T, class Read>
 [[gnu::noinline]] void openmp_parallel_scan(Read read, T* out, std::size_t size) {
     T sum = 0;
-    if constexpr (Exclusive) {
+    if constexpr (Exclusive) { // NOLINT(*-branch-clone): the directives differ
 #pragma omp parallel for reduction(inscan, + : sum) firstprivate(read)
         for (std::size_t index = 0; index < size; ++index) {
             out[index] = sum;

@@ -35,7 +35,7 @@ template <class T, class Make, class Op>
 class contest {
 public:
     contest(std::string name, T identity, Make make, Op op)
-        : name_(std::move(name)), identity_(identity), make_(make), op_(op) {}
+        : name_(std::move(name)), identity_(std::move(identity)), make_(make), op_(op) {}
 
     void scans() const {
         at_each_size("user scans", name_, 2.5, 1.5, [&](race& cell) { scan(cell); });

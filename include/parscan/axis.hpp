@@ -30,8 +30,8 @@ namespace detail::inline PARSCAN_TARGET {
 
 // Lets the shape of flat ranges be written in braces.
 template <class Call>
-struct call_with_shape
-    : call_on_ranges<Call> { // NOLINT(bugprone-crtp-constructor-accessibility): an aggregate
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): an aggregate
+struct call_with_shape : call_on_ranges<Call> {
     using call_on_ranges<Call>::operator();
 
     template <execution_policy Policy, indexed_range In, indexed_destination Out, class... Rest>

@@ -157,8 +157,6 @@ function(add_mixed_flags name)
     target_link_libraries(${name}_own PRIVATE parscan::parscan)
     target_compile_options(${name}_other PRIVATE ${plain} ${mixed_OTHER})
     target_compile_options(${name}_own PRIVATE ${plain} ${mixed_OWN})
-    # clang-tidy would check a file once for each target that builds it.
-    set_target_properties(${name}_other ${name}_own PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
     add_program(${name}_first $<TARGET_OBJECTS:${name}_other> $<TARGET_OBJECTS:${name}_own>)
     add_program(${name}_last $<TARGET_OBJECTS:${name}_own> $<TARGET_OBJECTS:${name}_other>)
     foreach(program IN ITEMS ${name}_first ${name}_last)

@@ -23,33 +23,40 @@ concept line_destination = strided_array<Out> || indexed_destination<Out>;
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
+// These have constructors as GCC would first clear the whole of an aggregate.
 struct array_layout {
+    // NOLINTNEXTLINE(*-pass-by-value): moving copies
+    array_layout(const extent_list& extents, const extent_list& steps)
+        : shape(extents), strides(steps) {}
+
     extent_list shape;
     extent_list strides;
-    std::uintptr_t address; // zero if the iterator does not show it
-    std::size_t element_bytes;
+    std::uintptr_t address = 0; // zero if the iterator does not show it
+    std::size_t element_bytes = 0;
 };
 
 template <class Iterator>
 struct laid_out : array_layout {
+    laid_out(Iterator start, const extent_list& extents, const extent_list& steps)
+        : array_layout(extents, steps), first(std::move(start)) {
+        if constexpr (std::is_pointer_v<Iterator>) {
+            address = reinterpret_cast<std::uintptr_t>(first);
+            element_bytes = sizeof *first;
+        }
+    }
+
     Iterator first;
 };
 
 // A range as a row-major array.
 template <class Iterator>
 laid_out<Iterator> dense_array(Iterator first, const extent_list& shape) {
-    laid_out<Iterator> array{{shape, row_major_strides(shape), 0, 0}, first};
-    if constexpr (std::is_pointer_v<Iterator>) {
-        array.address = reinterpret_cast<std::uintptr_t>(first);
-        array.element_bytes = sizeof *first;
-    }
-    return array;
+    return {std::move(first), shape, row_major_strides(shape)};
 }
 
 template <class T>
 laid_out<T*> array_of(const strided<T>& view) {
-    laid_out<T*> array{{{}, {}, reinterpret_cast<std::uintptr_t>(view.data_handle()), sizeof(T)},
-                       view.data_handle()};
+    laid_out<T*> array(view.data_handle(), {}, {});
     for (std::size_t axis = 0; axis < view.rank(); ++axis) {
         array.shape.push_back(view.extent(axis));
         array.strides.push_back(view.stride(axis));

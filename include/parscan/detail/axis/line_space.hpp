@@ -40,8 +40,8 @@ struct dimension {
 class line_space {
 public:
     // An array that the call does not have is null.
-    line_space(std::size_t which,
-               const std::array<const array_layout*, 4>& arrays) // NOLINT(*-member-init)
+    // NOLINTNEXTLINE(*-member-init): only the dimensions in use are set
+    line_space(std::size_t which, const std::array<const array_layout*, 4>& arrays)
         : leading(arrays[line_output] != nullptr ? line_output : first_input) {
         const extent_list& shape = arrays[leading]->shape;
         for (std::size_t index = 0; index < shape.size(); ++index) {

@@ -57,8 +57,8 @@ decltype(auto) along_line(const dimension& axis, const offsets& start, Use use,
 
 template <class Policy, class Line>
 struct lines_job {
-    const line_space* space;
-    workload each;
+    const line_space* space = nullptr;
+    workload each{};
     Policy policy;
     Line line;
 

@@ -44,8 +44,8 @@ PARSCAN_RARE inline workload time_first_elements(workload load,
 template <independent_job Job>
 struct rest_of_job {
     Job work;
-    std::size_t first;
-    workload rest;
+    std::size_t first = 0;
+    workload rest{};
 
     [[nodiscard]] workload load() const { return rest; }
     PARSCAN_NOINLINE void operator()(index_range range) {

@@ -20,8 +20,8 @@ struct zip_reference : std::tuple<References...> {
     // Assigns through the references.
     template <class Values>
         requires std::is_assignable_v<std::tuple<References...>&, Values>
-    constexpr const zip_reference&
-    operator=(Values&& values) const { // NOLINT(*-unconventional-assign-operator)
+    // NOLINTNEXTLINE(*-unconventional-assign-operator): as for any proxy
+    constexpr const zip_reference& operator=(Values&& values) const {
         std::tuple<References...> places = *this;
         places = std::forward<Values>(values);
         return *this;
@@ -117,8 +117,8 @@ struct transform_output_reference {
 
     template <class Value>
         requires std::invocable<const Function&, Value>
-    constexpr const transform_output_reference&
-    operator=(Value&& value) const { // NOLINT(*-unconventional-assign-operator)
+    // NOLINTNEXTLINE(*-unconventional-assign-operator): as for any proxy
+    constexpr const transform_output_reference& operator=(Value&& value) const {
         Base to = place;
         detail::write(to, std::invoke(*function, std::forward<Value>(value)));
         return *this;

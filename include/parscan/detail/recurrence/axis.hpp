@@ -81,7 +81,7 @@ void run_recurrence_axis(const Policy& policy, A coefficients, const laid_out<B*
         if constexpr (strided_array<A>) {
             return detail::array_of(coefficients);
         } else {
-            laid_out<A*> one{{b.shape, b.strides, 0, 0}, std::addressof(coefficients)};
+            laid_out<A*> one(std::addressof(coefficients), b.shape, b.strides);
             for (std::size_t index = 0; index < one.strides.size(); ++index) one.strides[index] = 0;
             return one;
         }

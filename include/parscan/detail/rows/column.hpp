@@ -36,7 +36,7 @@ template <class T>
 using word_of = unsigned_of_size<word_bytes_of<T>()>;
 
 template <class T>
-inline constexpr std::size_t words_in = sizeof(T) / sizeof(word_of<T>);
+inline constexpr std::size_t words_in = sizeof(T) / word_bytes_of<T>();
 
 template <class Field, class T>
 PARSCAN_INLINE std::size_t shift_of(std::size_t offset) {
@@ -90,13 +90,13 @@ PARSCAN_INLINE void to_words(T value, const Words& word, std::index_sequence<Ind
     clear_padding(value);
     const auto* const start = &reinterpret_cast<unsigned char&>(value);
     for_each_field(value, [&]<class Field>(std::type_identity<Field>,
-                                           unsigned char* place) PARSCAN_INLINE_LAMBDA {
+                                           const unsigned char* place) PARSCAN_INLINE_LAMBDA {
         const auto offset = static_cast<std::size_t>(place - start);
         word_type bits = 0;
         if constexpr (std::same_as<Field, bool>) {
-            bits = *reinterpret_cast<bool*>(place) ? 1 : 0;
+            bits = *reinterpret_cast<const bool*>(place) ? 1 : 0;
         } else {
-            const Field field = *reinterpret_cast<typename any_place<Field>::type*>(place);
+            const Field field = *reinterpret_cast<const typename any_place<Field>::type*>(place);
             bits = __builtin_bit_cast(unsigned_of_size<sizeof(Field)>, field);
         }
         words[offset / sizeof(word_type)] |=

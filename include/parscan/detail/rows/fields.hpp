@@ -175,7 +175,7 @@ PARSCAN_INLINE void for_each_field(T& value, const Visit& visit) {
             detail::for_each_field(std::get<At>(value), visit);
             detail::for_each_field<At + 1>(value, visit);
         }
-    } else if constexpr (At < sizeof(T) && !std::is_empty_v<T>) {
+    } else if constexpr (At != sizeof(T) && !std::is_empty_v<T>) {
         constexpr std::size_t size = fields_of<T>.sizes[At];
         visit(std::type_identity<field_type<size, fields_of<T>.kinds[At]>>{},
               &reinterpret_cast<unsigned char&>(value) + At);

@@ -21,14 +21,14 @@ PARSCAN_RARE inline std::size_t time_rows(function_ref<void(index_range, bool)> 
                                           std::size_t size) {
     const std::size_t count =
         smaller(size / tuning::least_trial_size, 4) * row_count * tuning::least_row_length;
-    operands<std::int64_t, 2> best{INT64_MAX, INT64_MAX};
+    operands<std::size_t, 2> best{SIZE_MAX, SIZE_MAX};
     for (std::size_t turn = 0; turn < 4; ++turn) {
         const std::int64_t start = steady_nanoseconds();
         trial({turn / 2 * count, (turn / 2 + 1) * count}, turn % 2 == 1);
-        const std::int64_t taken = steady_nanoseconds() - start + 1;
-        if (taken < best[turn % 2]) best[turn % 2] = taken;
+        best[turn % 2] =
+            smaller(best[turn % 2], static_cast<std::size_t>(steady_nanoseconds() - start) + 1);
     }
-    return static_cast<std::size_t>(100 * best[1] / best[0]) + 1;
+    return 100 * best[1] / best[0] + 1;
 }
 
 // `Job::trial(range, in_rows)` goes over some elements once, in either way, and writes nothing.

@@ -28,7 +28,7 @@ public:
             // The barrier's own wait sleeps too soon for phases of a few microseconds.
             auto token = barrier_.arrive();
             wait_briefly([&] { return phase_.load(std::memory_order_relaxed) == phase; });
-            barrier_.wait(std::move(token));
+            barrier_.wait(std::move(token)); // NOLINT(*-move-const-arg): it takes an rvalue
             work_->work(phase, worker);
         }
     }

@@ -108,7 +108,7 @@ public:
         bitmask tails;
         for (segment_range rest = segments_.locate(range); !rest.elements.empty();) {
             const piece next{rest.elements.take(bitmask::capacity)};
-            segments_.find_tails(next, rest, true, tails);
+            segments_.find_tails({next.begin, next.end}, rest, true, tails);
             values_.reduce(now, next, tails, totals);
         }
         keep(&now);

@@ -68,7 +68,7 @@ struct exact_leaf {
 // False where it cannot tell. `Depth` ends the search in a type that contains itself.
 template <class T, int Depth>
 constexpr bool has_no_floats() {
-    if constexpr (Depth > 4 || half_precision<T>) {
+    if constexpr (Depth > 4 || half_precision<T>) { // NOLINT(*-branch-clone)
         return false;
     } else if constexpr (integer<T> || std::has_unique_object_representations_v<T>) {
         return true;
