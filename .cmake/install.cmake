@@ -6,7 +6,7 @@ install(TARGETS parscan EXPORT parscan-targets FILE_SET HEADERS
     INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT parscan-targets NAMESPACE parscan:: DESTINATION ${package_dir})
 write_basic_package_version_file(parscan-config-version.cmake
-    COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+    COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 install(FILES .cmake/parscan-config.cmake .cmake/parscan-components.cmake
     ${PROJECT_BINARY_DIR}/parscan-config-version.cmake DESTINATION ${package_dir})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})

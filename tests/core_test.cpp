@@ -13,6 +13,7 @@
 #include <cstdint>
 #include <functional>
 #include <iterator>
+#include <numeric>
 #include <random>
 #include <vector>
 
@@ -31,6 +32,25 @@ TEST_CASE("each schedule keeps operand order", "[core]") {
         CAPTURE(way);
         check_standard_calls<join_neighbours>(calls_under<interval, join_neighbours>(way), values,
                                               interval(-1, -1));
+    });
+}
+
+TEST_CASE("a user's struct of mixed fields goes through rows", "[core]") {
+    struct segment {
+        bool starts;
+        float sum;
+        bool operator==(const segment&) const = default;
+    };
+    const auto join = [](segment a, segment b) {
+        return segment{a.starts || b.starts, b.starts ? b.sum : a.sum + b.sum};
+    };
+    for_each_seed(20, [&](std::mt19937_64& random) {
+        std::vector<segment> values(random_size(random));
+        for (segment& one : values) one = {random() % 99 == 0, static_cast<float>(random() % 9)};
+        std::vector<segment> wanted(values.size());
+        std::partial_sum(values.begin(), values.end(), wanted.begin(), join);
+        parscan::ranges::inclusive_scan(setup{}.applied_to(parscan::par), values, values, join);
+        REQUIRE((values == wanted));
     });
 }
 

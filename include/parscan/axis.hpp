@@ -44,6 +44,15 @@ struct call_with_shape : call_on_ranges<Call> {
     void operator()(In&& in, Out&& out, std::initializer_list<extent> shape, Rest&&... rest) const {
         Call::run(seq, in, out, shape, std::forward<Rest>(rest)...);
     }
+
+    // Flat ranges without a shape.
+    template <class... Arguments>
+        requires((std::ranges::range<Arguments> || ...) &&
+                 !(iterator<std::remove_cvref_t<Arguments>> || ...) &&
+                 refused_by<Call, Arguments...>)
+    constexpr auto operator()(Arguments&&... /*arguments*/) const {
+        return Call::template usage<sizeof...(Arguments) == 0>();
+    }
 };
 
 } // namespace detail::inline PARSCAN_TARGET

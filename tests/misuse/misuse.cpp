@@ -2,6 +2,7 @@
 
 #include <parscan/parscan.hpp>
 
+#include <complex>
 #include <functional>
 #include <memory>
 #include <string>
@@ -48,6 +49,11 @@ int main() {
     parscan::copy_if(first, last, numbers, std::identity{});
 #elif MISUSE == 17
     parscan::radix_sort_by(words, &std::string::c_str);
+#elif MISUSE == 18
+    parscan::inclusive_scan_axis(parscan::par, numbers, numbers, 0);
+#elif MISUSE == 19
+    std::vector<double> reals(3);
+    parscan::linear_recurrence(std::complex<double>(0, 1), reals, reals, 0);
 #else
     return parscan::reduce(first, last) - 6;
 #endif

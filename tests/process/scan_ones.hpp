@@ -1,6 +1,7 @@
 #pragma once
 
-#include <parscan/parscan.hpp>
+#include <parscan/reduce.hpp>
+#include <parscan/scan.hpp>
 
 #include <cstddef>
 #include <new>

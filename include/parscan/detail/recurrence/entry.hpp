@@ -32,12 +32,14 @@ struct recurrence_types {
 
     static_assert(floating<result> || (std::integral<common> && std::integral<Start>),
                   "parscan: a recurrence of floating values needs a floating output");
-    static_assert(complex_number<Out> ||
-                      !(complex_number<A> || complex_number<B> || complex_number<Start>),
-                  "parscan: a recurrence of complex values needs a complex output");
+    static constexpr bool keeps_parts =
+        complex_number<Out> || !(complex_number<A> || complex_number<B> || complex_number<Start>);
+    static_assert(keeps_parts, "parscan: a recurrence of complex values needs a complex output");
 
     static common start(const Start& x) {
-        if constexpr (complex_number<Start>)
+        if constexpr (!keeps_parts)
+            return {};
+        else if constexpr (complex_number<Start>)
             return static_cast<common>(x);
         else
             return common(detail::cast<scalar_of<common>>(x));
@@ -58,7 +60,9 @@ typename Types::result recur(const Policy& policy, A a, B b, Out out, std::size_
                              typename Types::common x, overlap shared) {
     using common = typename Types::common;
     using result = typename Types::result;
-    if constexpr (complex_number<common>) {
+    if constexpr (!Types::keeps_parts) {
+        return {};
+    } else if constexpr (complex_number<common>) {
         return static_cast<result>(detail::complex_recurrence(policy, a, b, out, size, x));
     } else {
         using job = recurrence_job<common, result, decltype(read_numbers<common>(a)),
