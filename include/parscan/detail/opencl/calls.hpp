@@ -71,18 +71,12 @@ public:
     opencl_call(const opencl::device& device, cl_mem in, std::size_t size)
         : runner_(&device.runner()), lock_(runner_->mutex), in_(in), size_(size) {
         check_buffer(in, "in", CL_MEM_WRITE_ONLY);
-        if (std::same_as<T, double> &&
-            runner_->fact<cl_device_fp_config>(CL_DEVICE_DOUBLE_FP_CONFIG) == 0) {
-            fail<opencl::error>("parscan: the device has no double precision");
-        }
-        kernels_ = &runner_->program(opencl_definitions<Op, T>());
-        block_ = runner_->block_for(*kernels_, size);
-        groups_ = divide_up(size, block_);
     }
 
     T reduce() {
-        total_blocks();
-        if (rounds) {
+        prepare(in_);
+        total_blocks(kernels_->reduce_blocks);
+        if (!exact<Op, T>) {
             fold_totals(opencl_identity<Op, T>(), false);
         } else if (groups_ > 1) {
             runner_->launch(kernels_->reduce_blocks, kernels_->group, 1, totals(), groups_, groups_,
@@ -105,12 +99,10 @@ public:
         if (out != in_ && share_memory(in_, out, size_ * sizeof(T))) {
             fail<std::invalid_argument>("parscan: out overlaps in, but is another buffer");
         }
-        if (groups_ > 1) total_blocks();
-        if (groups_ > 1 && rounds) {
-            fold_totals(init, true);
-        } else if (groups_ > 1) {
-            runner_->launch(kernels_->scan_blocks, kernels_->group, 1, totals(), groups_, groups_,
-                            totals(), totals(), init, cl_int{1});
+        prepare(out);
+        if (groups_ > 1) {
+            total_blocks(floating_sum<Op, T> ? kernels_->sum_blocks : kernels_->reduce_blocks);
+            if (floating_product<Op, T>) fold_totals(init, true);
         }
         runner_->launch(kernels_->scan_blocks, kernels_->group, groups_, in_, size_, block_, out,
                         totals(), init, cl_int{kind == mode::exclusive});
@@ -118,24 +110,36 @@ public:
     }
 
 private:
-    static constexpr bool rounds = !exact<Op, T>;
+    static std::size_t bytes_of(cl_mem buffer) {
+        return opencl_info<std::size_t>(clGetMemObjectInfo, buffer, CL_MEM_SIZE);
+    }
+
+    void prepare(cl_mem out) {
+        if (std::same_as<T, double> &&
+            runner_->fact<cl_device_fp_config>(CL_DEVICE_DOUBLE_FP_CONFIG) == 0) {
+            fail<opencl::error>("parscan: the device has no double precision");
+        }
+        kernels_ =
+            &runner_->program(opencl_definitions<Op, T>(), larger(bytes_of(in_), bytes_of(out)));
+        block_ = runner_->block_for(*kernels_, static_cast<std::size_t>(size_));
+        groups_ = (size_ + block_ - 1) / block_;
+    }
 
     [[nodiscard]] cl_mem totals() const { return runner_->totals(); }
 
-    void total_blocks() {
-        runner_->launch(kernels_->reduce_blocks, kernels_->group, groups_, in_, size_, block_,
-                        totals());
+    void total_blocks(const cl::Kernel& kernel) {
+        runner_->launch(kernel, kernels_->group, groups_, in_, size_, block_, totals());
     }
 
     template <class Init>
     void fold_totals(Init init, bool scan) {
-        runner_->launch(kernels_->fold_totals, 1, 1, in_, size_, block_, totals(), init,
-                        cl_int{scan});
+        runner_->launch(kernels_->fold_totals, kernels_->group, 1, in_, size_, block_, totals(),
+                        init, cl_int{scan});
     }
 
     void check_buffer(cl_mem buffer, const std::string& name, cl_mem_flags forbidden) const {
         const std::string subject = "parscan: the buffer " + name;
-        if (opencl_info<std::size_t>(clGetMemObjectInfo, buffer, CL_MEM_SIZE) / sizeof(T) < size_) {
+        if (bytes_of(buffer) / sizeof(T) < size_) {
             fail<std::length_error>(
                 (subject + " has fewer than " + std::to_string(size_) + " elements").c_str());
         }

@@ -2,6 +2,7 @@
 
 // The macros that make the OpenCL kernels those of one type and operator.
 
+#include <parscan/detail/scan/running_value.hpp>
 #include <parscan/detail/simd/operators.hpp>
 #include <parscan/detail/simd/pack.hpp>
 #include <parscan/detail/support/compiler.hpp>
@@ -48,9 +49,12 @@ constexpr unsigned_of_size<sizeof(T)> opencl_identity() {
 }
 
 template <class Op, class T>
+concept floating_sum = std::same_as<Op, vector_plus> && std::floating_point<T>;
+
+// WORD is the unsigned type of the size of T.
+template <class Op, class T>
 std::string opencl_definitions() {
     constexpr bool extreme = std::same_as<Op, vector_minimum> || std::same_as<Op, vector_maximum>;
-    constexpr bool floating_product = std::floating_point<T> && std::same_as<Op, vector_multiplies>;
     const std::string word = sizeof(T) == 4 ? "uint" : "ulong";
     // Integers that are added or multiplied have no sign, so that they wrap.
     const std::string type = std::floating_point<T> ? (sizeof(T) == 4 ? "float" : "double")
@@ -63,7 +67,9 @@ std::string opencl_definitions() {
     text += "#define T " + type + "\n#define WORD " + word + '\n';
     text += "#define IDENTITY as_" + type + "((WORD)" + bits + "UL)\n";
     text += "#define COMBINE(a, b, real, word) (" + std::string(opencl_expression<Op, T>()) + ")\n";
-    text += floating_product ? "#define FLOATING_PRODUCT 1\n" : "#define FLOATING_PRODUCT 0\n";
+    text += "#define LANES_IN_16_BYTES " + std::to_string(16 / sizeof(T)) + '\n';
+    if (floating_sum<Op, T>) text += "#define FLOATING_SUM 1\n";
+    if (floating_product<Op, T>) text += "#define FLOATING_PRODUCT 1\n";
     return text;
 }
 

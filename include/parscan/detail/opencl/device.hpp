@@ -15,8 +15,17 @@
 namespace parscan {
 namespace detail {
 
+// Intel's GPUs address a buffer with 32 bits unless they are told otherwise. Other compilers may
+// refuse the option.
+inline std::string opencl_options(cl_uint vendor, cl_device_type type, cl_ulong buffer_bytes) {
+    const bool intel_gpu = vendor == 0x8086 && (type & CL_DEVICE_TYPE_GPU) != 0;
+    const bool large = buffer_bytes > CL_UINT_MAX;
+    return intel_gpu && large ? "-w -cl-intel-greater-than-4GB-buffer-required" : "-w";
+}
+
 struct opencl_program {
     cl::Kernel reduce_blocks;
+    cl::Kernel sum_blocks;
     cl::Kernel fold_totals;
     cl::Kernel scan_blocks;
     std::size_t group; // work items
@@ -28,14 +37,17 @@ public:
     opencl_runner(cl_command_queue queue, std::size_t group_limit)
         : device_(opencl_info<cl_device_id>(clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE)),
           context_(opencl_info<cl_context>(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT)),
-          queue_(queue, true) {
+          queue_(queue, true), vendor_(fact<cl_uint>(CL_DEVICE_VENDOR_ID)),
+          type_(fact<cl_device_type>(CL_DEVICE_TYPE)) {
         // A CPU runs a group's items one after another, so more than one would only add work.
-        const bool cpu = (fact<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
+        const bool cpu = (type_ & CL_DEVICE_TYPE_CPU) != 0;
         group_ = smaller(group_limit != 0 ? group_limit
                          : cpu            ? 1
                                           : 256,
                          fact<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE));
-        lanes_ = group_ == 1 ? 16 : 8;
+        // The kernels use less than 64 bytes of local memory for each item of a large group.
+        const cl_ulong room = fact<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE) / 64;
+        group_ = static_cast<std::size_t>(smaller(cl_ulong{group_}, room));
         most_groups_ = std::size_t{8} * fact<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS);
         in_order_ = (opencl_info<cl_command_queue_properties>(clGetCommandQueueInfo, queue,
                                                               CL_QUEUE_PROPERTIES) &
@@ -56,14 +68,17 @@ public:
 
     // The elements of each group: whole tiles, and enough of them to justify another launch.
     [[nodiscard]] cl_ulong block_for(const opencl_program& kernels, std::size_t size) const {
-        const std::size_t tile = kernels.group * lanes_;
+        const std::size_t tile = kernels.group * 16; // or two tiles of 64-bit elements
         return divide_up(larger(divide_up(size, most_groups_), least_block), tile) * tile;
     }
 
-    const opencl_program& program(const std::string& definitions) {
-        auto found = programs_.find(definitions);
+    // The kernels for buffers of up to `bytes`.
+    const opencl_program& program(const std::string& definitions, cl_ulong bytes) {
+        const std::string options = opencl_options(vendor_, type_, bytes);
+        const std::string key = definitions + options;
+        auto found = programs_.find(key);
         if (found == programs_.end()) {
-            found = programs_.emplace(definitions, compile(definitions)).first;
+            found = programs_.emplace(key, compile(definitions, options)).first;
         }
         return found->second;
     }
@@ -119,15 +134,16 @@ private:
     }
 
     // A compiled kernel may allow fewer items in a group than the device does.
-    [[nodiscard]] opencl_program compile(const std::string& definitions) const {
+    [[nodiscard]] opencl_program compile(const std::string& definitions,
+                                         const std::string& options) const {
         for (std::size_t group = group_;;) {
-            const std::string source = definitions + "#define LANES " + std::to_string(lanes_) +
-                                       "\n#define GROUP " + std::to_string(group) + opencl_kernels;
+            const std::string source =
+                definitions + "#define GROUP " + std::to_string(group) + opencl_kernels;
             const char* text = source.c_str();
             cl_int code = CL_SUCCESS;
             const cl::Program built(clCreateProgramWithSource(context_, 1, &text, nullptr, &code));
             check_opencl(code, "clCreateProgramWithSource");
-            code = clBuildProgram(built(), 1, &device_, "-w", nullptr, nullptr);
+            code = clBuildProgram(built(), 1, &device_, options.c_str(), nullptr, nullptr);
             check_opencl(code, "clBuildProgram", code == CL_SUCCESS ? "" : build_log(built));
 
             std::size_t allowed = group;
@@ -141,8 +157,8 @@ private:
                 allowed = smaller(allowed, most);
                 return made;
             };
-            opencl_program kernels{kernel("reduce_blocks"), kernel("fold_totals"),
-                                   kernel("scan_blocks"), group};
+            opencl_program kernels{kernel("reduce_blocks"), kernel("sum_blocks"),
+                                   kernel("fold_totals"), kernel("scan_blocks"), group};
             if (allowed == group) return kernels;
             group = allowed;
         }
@@ -151,9 +167,10 @@ private:
     cl_device_id device_; // the queue keeps both alive
     cl_context context_;
     cl::CommandQueue queue_;
+    cl_uint vendor_;
+    cl_device_type type_;
     cl::Buffer totals_;
     std::size_t group_;
-    std::size_t lanes_;
     std::size_t most_groups_;
     bool in_order_;
     std::map<std::string, opencl_program> programs_;

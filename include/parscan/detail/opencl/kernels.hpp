@@ -6,14 +6,34 @@
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
-// Expects T, WORD (the unsigned type of its size), IDENTITY, COMBINE(a, b, ...), FLOATING_PRODUCT
-// (0 or 1), GROUP (the work items in a group) and LANES (the 8 or 16 elements that an item loads at
-// once). Each group has a block of its own and waits for no other.
+// Reduce-then-scan: each work group has a block of its own, takes it in tiles, and waits for no
+// other group. Expects the macros of `opencl_definitions`, and GROUP, the work items in a group.
 inline constexpr const char* opencl_kernels = R"cl(
 #define PASTE(a, b) a##b
 #define NAME(a, b) PASTE(a, b)
+
+// A tile has ROWS rows, and a row has one vector for each item. On a GPU, neighbouring items thus
+// access neighbouring 16 bytes. Floating error stays small because a sum restarts after each STRETCH.
+#if GROUP == 1
+#define LANES 16
+#define ROWS 1
+#define STRETCH (256 * TILE)
+#else
+#define LANES LANES_IN_16_BYTES
+#define ROWS 4
+#define STRETCH (16 * TILE)
+#endif
 #define VECTOR NAME(T, LANES)
-#define TILE (LANES * GROUP)
+#define INDICES NAME(WORD, LANES)
+#define TILE (ROWS * GROUP * LANES)
+#define EACH_ROW _Pragma("unroll") for (uint row = 0; row < ROWS; ++row)
+#define PLACE(tile, row) (tile + (row * GROUP + (uint)get_local_id(0)) * LANES)
+
+// A row's items form RUNS runs. Each has a line of local memory: a value for each item, then their
+// total. The odd length puts the lines in different banks.
+#define RUN 32
+#define RUNS ((GROUP + RUN - 1) / RUN)
+typedef T line[RUN + 1];
 
 // As in IEEE 754: merging the bits of both choices keeps a NaN and orders the zeros.
 #define EXTREME(a, b, beats, sign, real, word)                                     \
@@ -26,10 +46,11 @@ inline constexpr const char* opencl_kernels = R"cl(
 #else
 #define CHECKED(x, real) x
 #endif
+#define FINITE(x) (x - x == 0)
 
 T combine(T a, T b) { return CHECKED(COMBINE(a, b, T, WORD), T); }
 VECTOR combine_lanes(VECTOR a, VECTOR b) {
-    return CHECKED(COMBINE(a, b, VECTOR, NAME(WORD, LANES)), VECTOR);
+    return CHECKED(COMBINE(a, b, VECTOR, INDICES), VECTOR);
 }
 
 // The left fold of the elements from `at` to `end`. It is also a scan, unless `out` is null.
@@ -43,125 +64,193 @@ T fold(T total, global const T* in, ulong at, ulong end, global T* out, int excl
     return total;
 }
 
+// A GPU moves a vector in one access only if it is aligned. A buffer in the host's memory may not be.
+#if GROUP == 1
+#define WHOLE(array, at, end) (at + LANES <= end)
+#define READ(from) vload16(0, from)
+#define WRITE(x, to) vstore16(x, 0, to)
+#else
+#define WHOLE(array, at, end) (at + LANES <= end && (uintptr_t)array % sizeof(VECTOR) == 0)
+#define READ(from) *(global const VECTOR*)(from)
+#define WRITE(x, to) *(global VECTOR*)(to) = x
+#endif
+
 VECTOR load(global const T* in, ulong at, ulong end) {
-    if (at + LANES <= end) return NAME(vload, LANES)(0, in + at);
+    if (WHOLE(in, at, end)) return READ(in + at);
     T lanes[LANES];
     for (int lane = 0; lane < LANES; ++lane) lanes[lane] = at + lane < end ? in[at + lane] : IDENTITY;
     return NAME(vload, LANES)(0, lanes);
 }
 
 void store(VECTOR x, global T* out, ulong at, ulong end) {
-    if (at + LANES <= end) {
-        NAME(vstore, LANES)(x, 0, out + at);
+    if (WHOLE(out, at, end)) {
+        WRITE(x, out + at);
         return;
     }
     T lanes[LANES];
     NAME(vstore, LANES)(x, 0, lanes);
-    for (int lane = 0; at + lane < end; ++lane) out[at + lane] = lanes[lane];
+    for (int lane = 0; lane < LANES; ++lane) {
+        if (at + lane < end) out[at + lane] = lanes[lane];
+    }
 }
 
-// The lanes that stay when all move up by 1, 2 and 4.
-#if LANES == 8
-#define LAST s7
-#define BUT_1(x) x.lo, x.s45, x.s6
-#define BUT_2(x) x.lo, x.s45
-#define BUT_4(x) x.lo
+// Sklansky's network. At each step, the lanes with `bit` in their index take the lane `from`.
+#define STEP(bit, from) x = (LANE & (WORD)bit) != (WORD)0 ? combine_lanes(x.from, x) : x
+#if LANES == 2
+#define LANE (INDICES)(0, 1)
+#define STEPS STEP(1, s00)
+#define BUT_LAST(x) x.s0
+#define LAST s1
+#elif LANES == 4
+#define LANE (INDICES)(0, 1, 2, 3)
+#define STEPS STEP(1, s0022); STEP(2, s1111)
+#define BUT_LAST(x) x.lo, x.s2
+#define LAST s3
 #else
+#define LANE (INDICES)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+#define STEPS STEP(1, s0022446688aaccee); STEP(2, s111155559999dddd); \
+              STEP(4, s33333333bbbbbbbb); STEP(8, s7777777777777777)
+#define BUT_LAST(x) x.lo, x.s89ab, x.scd, x.se
 #define LAST sf
-#define BUT_1(x) x.lo, x.s89ab, x.scd, x.se
-#define BUT_2(x) x.lo, x.s89ab, x.scd
-#define BUT_4(x) x.lo, x.s89ab
 #endif
 
-VECTOR scan_lanes(VECTOR x, VECTOR none) {
-    x = combine_lanes((VECTOR)(none.s0, BUT_1(x)), x);
-    x = combine_lanes((VECTOR)(none.s01, BUT_2(x)), x);
-    x = combine_lanes((VECTOR)(none.s0123, BUT_4(x)), x);
-    return LANES == 8 ? x : combine_lanes((VECTOR)(none.lo, x.lo), x);
+VECTOR scan_lanes(VECTOR x) {
+    STEPS;
+    return x;
 }
 
-// Returns the total of the earlier items' values, and sets `total` to that of all items.
-T scan_items(T value, local T* shared, T* total) {
+// Scans a tile's `totals`, one for each vector, in two barriers. Each becomes the total of the
+// earlier ones in its run. `earlier_runs` gets the carry of that run, which continues `running`.
+T scan_items(T running, T* totals, T* earlier_runs, local line* lines) {
 #if GROUP == 1
-    *total = value;
-    return IDENTITY;
+    earlier_runs[0] = running;
+    running = combine(running, totals[0]);
+    totals[0] = IDENTITY;
 #else
     const uint item = get_local_id(0);
-    shared[item] = value;
+    EACH_ROW lines[row * RUNS + item / RUN][item % RUN] = totals[row];
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint gap = 1; gap < GROUP; gap *= 2) {
-        if (item >= gap) value = combine(shared[item - gap], value);
-        barrier(CLK_LOCAL_MEM_FENCE);
-        shared[item] = value;
-        barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint run = item; run < ROWS * RUNS; run += GROUP) {
+        const uint length = GROUP % RUN != 0 && run % RUNS == RUNS - 1 ? GROUP % RUN : RUN;
+        T total = IDENTITY;
+        for (uint index = 0; index < length; ++index) {
+            const T value = lines[run][index];
+            lines[run][index] = total;
+            total = combine(total, value);
+        }
+        lines[run][RUN] = total;
     }
-    const T before = item > 0 ? shared[item - 1] : IDENTITY;
-    *total = shared[GROUP - 1];
     barrier(CLK_LOCAL_MEM_FENCE);
-    return before;
+    // No barrier has to follow: until the next one, an item writes only its own values.
+    EACH_ROW {
+        totals[row] = lines[row * RUNS + item / RUN][item % RUN];
+        for (uint run = 0; run < RUNS; ++run) {
+            if (run == 0 || run == item / RUN) earlier_runs[row] = running;
+            running = combine(running, lines[row * RUNS + run][RUN]);
+        }
+    }
 #endif
+    return running;
 }
 
-kernel void reduce_blocks(global const T* in, ulong size, ulong block, global T* totals) {
-    local T shared[GROUP];
-    const ulong first = get_group_id(0) * block;
-    const ulong end = min(first + block, size);
+// The total of the elements from `first` to `end`, in the grouping that is fastest.
+T reduce_block(global const T* in, ulong first, ulong end, local line* lines) {
     VECTOR sums = (VECTOR)(IDENTITY);
-    // Sums of a few hundred at a time keep floating error small.
-    for (ulong at = first + LANES * get_local_id(0); at < end;) {
+    for (ulong tile = first; tile < end;) {
         VECTOR some = (VECTOR)(IDENTITY);
-        for (const ulong stop = min(at + 256 * TILE, end); at < stop; at += TILE) {
-            some = combine_lanes(some, load(in, at, end));
+        for (const ulong stop = min(tile + STRETCH, end); tile < stop; tile += TILE) {
+            VECTOR x[ROWS];
+            EACH_ROW x[row] = load(in, PLACE(tile, row), end);
+            EACH_ROW some = combine_lanes(some, x[row]);
         }
         sums = combine_lanes(sums, some);
     }
-    T total;
-    scan_items(scan_lanes(sums, (VECTOR)(IDENTITY)).LAST, shared, &total);
+    T totals[ROWS], unused[ROWS];
+    EACH_ROW totals[row] = row == 0 ? scan_lanes(sums).LAST : IDENTITY;
+    return scan_items(IDENTITY, totals, unused, lines);
+}
+
+// Scans the elements from `first` to `end` into `out`, unless it is null, and returns their total.
+// A floating sum adds its carries from the innermost outwards, and each carry is the last result of
+// the part before. Since rounding keeps order, a sum of non-negative values then never falls.
+__attribute__((always_inline))
+T scan_block(T carry, global const T* in, ulong first, ulong end, global T* out, int exclusive,
+             local line* lines) {
+    T stretches = IDENTITY;
+    for (ulong tile = first; tile < end;) {
+        T running = IDENTITY;
+        for (const ulong stop = min(tile + STRETCH, end); tile < stop; tile += TILE) {
+            VECTOR x[ROWS];
+            T items[ROWS], runs[ROWS];
+            EACH_ROW x[row] = load(in, PLACE(tile, row), end);
+            EACH_ROW x[row] = scan_lanes(x[row]);
+            EACH_ROW items[row] = x[row].LAST;
+            running = scan_items(running, items, runs, lines);
+            EACH_ROW {
+                VECTOR y = exclusive ? (VECTOR)(IDENTITY, BUT_LAST(x[row])) : x[row];
+#if FLOATING_SUM
+                y = carry + (stretches + (runs[row] + (items[row] + y)));
+#else
+                const T before = combine(combine(carry, stretches), combine(runs[row], items[row]));
+                y = combine_lanes((VECTOR)(before), y);
+#endif
+                if (out) store(y, out, PLACE(tile, row), end);
+            }
+        }
+        stretches = combine(stretches, running);
+    }
+    return stretches;
+}
+
+#define FIRST (get_group_id(0) * block)
+#define END min(FIRST + block, size)
+
+kernel void reduce_blocks(global const T* in, ulong size, ulong block, global T* totals) {
+    local line lines[ROWS * RUNS];
+    const T total = reduce_block(in, FIRST, END, lines);
     if (get_local_id(0) == 0) totals[get_group_id(0)] = total;
 }
 
-// For floating sums and products, on one work item. Where regrouping gave an infinity or a NaN, it
+// For a scan of floating sums, whose totals must round as the scan itself does.
+kernel void sum_blocks(global const T* in, ulong size, ulong block, global T* totals) {
+#if FLOATING_SUM
+    local line lines[ROWS * RUNS];
+    const T total = scan_block(IDENTITY, in, FIRST, END, 0, 0, lines);
+    if (get_local_id(0) == 0) totals[get_group_id(0)] = total;
+#endif
+}
+
+// For floating sums and products, on one group. Where regrouping gave an infinity or a NaN, one item
 // folds that block again in order. It leaves the carry of each block, or else the total in the first.
 kernel void fold_totals(global const T* in, ulong size, ulong block, global T* totals, T carry,
                         int scan) {
-    for (ulong first = 0, index = 0; first < size; first += block, ++index) {
+    local line lines[ROWS * RUNS];
+    const T total = reduce_block(totals, 0, scan ? 0 : (size + block - 1) / block, lines);
+    if (get_local_id(0) != 0) return;
+    const bool in_order = scan || !FINITE(total);
+    for (ulong first = 0, index = 0; in_order && first < size; first += block, ++index) {
         const T next = combine(carry, totals[index]);
-        totals[index] = carry;
-        const bool finite = next - next == 0;
+        if (scan) totals[index] = carry;
         if (carry != carry) continue;
-        carry = finite ? next : fold(carry, in, first, min(first + block, size), 0, 0);
+        carry = FINITE(next) ? next : fold(carry, in, first, min(first + block, size), 0, 0);
     }
-    if (!scan) totals[0] = carry;
+    if (!scan) totals[0] = in_order ? carry : total;
 }
 
-// With several groups, `carries` has the carry of each.
+// With several groups, `totals` has the total of each block, or for a floating product its carry.
 kernel void scan_blocks(global const T* in, ulong size, ulong block, global T* out,
-                        global const T* carries, T init, int exclusive) {
-    local T shared[GROUP];
-    const ulong first = get_group_id(0) * block;
-    const ulong end = min(first + block, size);
-    T carry = get_num_groups(0) > 1 ? carries[get_group_id(0)] : init;
+                        global const T* totals, T init, int exclusive) {
 #if FLOATING_PRODUCT
     // Even the product of a few neighbours may overflow where no result does.
-    if (get_local_id(0) == 0) fold(carry, in, first, end, out, exclusive);
+    const T carry = get_num_groups(0) > 1 ? totals[get_group_id(0)] : init;
+    if (get_local_id(0) == 0) fold(carry, in, FIRST, END, out, exclusive);
 #else
-    // It is volatile because the compiler splits the shuffles if it sees that some lanes are zero.
-    const volatile VECTOR opaque = (VECTOR)(IDENTITY);
-    const VECTOR none = opaque;
-    for (ulong tile = first; tile < end;) {
-        T running = IDENTITY;
-        for (const ulong stop = min(tile + 256 * TILE, end); tile < stop; tile += TILE) {
-            const ulong at = tile + LANES * get_local_id(0);
-            const VECTOR lanes = scan_lanes(load(in, at, end), none);
-            T total;
-            const T earlier_items = scan_items(lanes.LAST, shared, &total);
-            const T before = combine(carry, combine(running, earlier_items));
-            const VECTOR sums = combine_lanes((VECTOR)(before), lanes);
-            store(exclusive ? (VECTOR)(before, BUT_1(sums)) : sums, out, at, end);
-            running = combine(running, total);
-        }
-        carry = combine(carry, running);
-    }
+    local line lines[ROWS * RUNS];
+    // Folding the earlier totals in every group costs less than another launch.
+    local T carry;
+    if (get_local_id(0) == 0) carry = fold(init, totals, 0, get_group_id(0), 0, 0);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    scan_block(carry, in, FIRST, END, out, exclusive, lines);
 #endif
 }
 )cl";
