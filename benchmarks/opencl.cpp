@@ -73,7 +73,13 @@ const suite opencl(1, false, [] {
     compute::command_queue& queue = compute::system::default_queue();
     std::cout << "OpenCL device: " << queue.get_device().name() << '\n';
     const parscan::opencl::device device(queue.get());
-    for (const std::size_t size : {about(14), about(20), from_memory}) {
+    std::vector<std::size_t> sizes{about(14), about(20), from_memory};
+    // A GPU copies 2^25 elements in the time of a few launches.
+    if ((queue.get_device().type() & CL_DEVICE_TYPE_GPU) != 0 &&
+        queue.get_device().max_memory_alloc_size() >= about(28) * sizeof(double)) {
+        sizes.push_back(about(28));
+    }
+    for (const std::size_t size : sizes) {
         on_device<int>(queue, device, size);
         on_device<float>(queue, device, size);
         on_device<double>(queue, device, size);

@@ -30,6 +30,7 @@ want_mpi() {
 want_opencl() {
     want ocl-icd-opencl-dev "<CL/opencl.hpp>"
     want opencl-clhpp-headers "<CL/opencl.hpp>"
+    want oclgrind oclgrind
     compgen -G "/etc/OpenCL/vendors/*.icd" >/dev/null || missing+=(pocl-opencl-icd)
 }
 

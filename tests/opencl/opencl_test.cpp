@@ -54,11 +54,15 @@ struct fixture {
     }
 };
 
+// Around the ends of a vector, a tile and a block. A simulator has time only for the short list.
+const std::vector<std::size_t> all_sizes{0, 1, 7, 8, 9, 300, 4096, 4097, 16'384, 16'385, 400'003};
+const std::vector<std::size_t> few_sizes{301, 16'391};
+
 // Each buffer has one element more, which must stay as it is.
 template <class T, class Op>
-void check_calls(const fixture& with) {
+void check_calls(const fixture& with, const std::vector<std::size_t>& sizes = all_sizes) {
     std::mt19937_64 random(1);
-    for (const std::size_t size : {0UL, 1UL, 7UL, 8UL, 9UL, 300UL, 16'384UL, 16'385UL, 400'003UL}) {
+    for (const std::size_t size : sizes) {
         CAPTURE(size);
         const std::vector<T> values = random_values<T, Op>(random, size);
         const auto guarded = [](std::span<const T> inside) {
@@ -105,6 +109,35 @@ std::vector<T> repeated(const std::vector<T>& pattern, std::size_t size) {
     return values;
 }
 
+// Most weights are zero or too small to change the sum, so any change of grouping shows as a step.
+template <class T>
+void check_distribution(const fixture& with, std::size_t size) {
+    std::mt19937_64 random(size);
+    std::vector<T> weights(size);
+    for (T& weight : weights) {
+        const T scale = std::array<T, 4>{0, 0, 1e-9F, 1}[random() % 4];
+        weight = scale * std::uniform_real_distribution<T>()(random);
+    }
+    const cl::Buffer in = with.upload(weights);
+    const cl::Buffer out = with.upload(weights);
+    opencl::inclusive_scan<T>(with.device, in(), out(), size);
+    const std::vector<T> sums = with.download<T>(out);
+    std::size_t falls = 0;
+    std::size_t steps_at_zeros = 0;
+    for (std::size_t index = 1; index < size; ++index) {
+        if (sums[index] < sums[index - 1]) ++falls;
+        if (weights[index] == 0 && sums[index] != sums[index - 1]) ++steps_at_zeros;
+    }
+    REQUIRE(falls == 0);
+    REQUIRE(steps_at_zeros == 0);
+    REQUIRE(std::abs(sums.back() / std::accumulate(weights.begin(), weights.end(), 0.0) - 1) <
+            1e-5);
+
+    opencl::exclusive_scan<T>(with.device, in(), in(), size, 0);
+    const std::vector<T> before = with.download<T>(in);
+    require_same(std::span(before).subspan(1), std::span(sums).first(size - 1));
+}
+
 cl::Buffer part_of(cl::Buffer whole, std::size_t first_byte, std::size_t bytes) {
     const cl_buffer_region region{first_byte, bytes};
     return whole.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
@@ -130,6 +163,89 @@ TEST_CASE("work groups of many items, and a queue out of order, give the same", 
     check_calls<std::int32_t, std::plus<>>(fixture(256));
     check_calls<double, parscan::maximum>(fixture(24));
     check_calls<float, std::plus<>>(fixture(4, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE));
+}
+
+TEST_CASE("each kernel runs in groups of 256", "[opencl][races]") {
+    const fixture with(256);
+    check_calls<std::int32_t, std::plus<>>(with, few_sizes);
+    check_calls<float, std::plus<>>(with, few_sizes);
+    check_calls<double, parscan::maximum>(with, {2051});
+    check_left_fold<float, std::multiplies<>>(with, repeated<float>({2, 0.5F}, 16'391), 4);
+    check_left_fold<double, std::plus<>>(with, repeated<double>({1e308, -1e308}, 2051), 0);
+}
+
+TEST_CASE("a buffer in the host's memory need not be aligned", "[opencl][races]") {
+    for (const std::size_t group_size : {1UL, 256UL}) {
+        const fixture with(group_size);
+        constexpr std::size_t size = 1001;
+        std::vector<int> ones(size + 1, 1);
+        const cl::Buffer buffer(with.context, CL_MEM_USE_HOST_PTR, size * sizeof(int), &ones[1]);
+        opencl::inclusive_scan<int>(with.device, buffer(), buffer(), size);
+        require_same(with.download<int>(buffer),
+                     plain_inclusive_scan<std::plus<>>(std::vector(size, 1)));
+    }
+}
+
+// Passes anywhere. tests/opencl/CMakeLists.txt checks that Oclgrind's report of it is noticed.
+TEST_CASE("a kernel with a race runs", "[.][planted_race]") {
+    const fixture with;
+    const cl::Program program(
+        with.context, "kernel void race(global int* a) { *a = get_local_id(0) + 1; }", true);
+    cl::Kernel kernel(program, "race");
+    const cl::Buffer buffer = with.upload(std::vector{0});
+    kernel.setArg(0, buffer);
+    with.queue.enqueueNDRangeKernel(kernel, cl::NullRange, 2, 2);
+    REQUIRE(with.download<int>(buffer)[0] != 0);
+}
+
+TEST_CASE("a floating sum of non-negative values never falls", "[opencl]") {
+    for (const std::size_t group_size : {1UL, 24UL, 256UL}) {
+        CAPTURE(group_size);
+        const fixture with(group_size);
+        check_distribution<float>(with, 3'000'001);
+        check_distribution<double>(with, 1'000'001);
+    }
+}
+
+TEST_CASE("a buffer may be larger than 4 GB", "[opencl][long]") {
+    using word = std::uint32_t;
+    const fixture with;
+    const cl::Device device = fixture::default_device();
+    const cl_ulong room = std::min(device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
+                                   device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>() / 2);
+    // Where there is room, the index passes 32 bits too, and not only the offset in bytes.
+    constexpr std::size_t tail = 100'003;
+    const auto fits = [&](int power) { return ((1ULL << power) + tail) * sizeof(word) <= room; };
+    if (!fits(30))
+        return static_cast<void>(std::puts("Skipped: there is no OpenCL device that large."));
+    const std::size_t head = std::size_t{1} << (fits(32) ? 32 : 30);
+
+    const cl::Buffer buffer(with.context, CL_MEM_READ_WRITE, (head + tail) * sizeof(word));
+    with.queue.enqueueFillBuffer(buffer, word{3}, 0, head * sizeof(word));
+    std::mt19937_64 random(1);
+    std::vector<word> last = random_values<word>(random, tail);
+    with.queue.enqueueWriteBuffer(buffer, CL_TRUE, head * sizeof(word), tail * sizeof(word),
+                                  last.data());
+    const std::vector<word> wanted = plain_prefixes<std::plus<>>(last, static_cast<word>(3 * head));
+
+    REQUIRE(opencl::reduce<word>(with.device, buffer(), head + tail) == wanted.back());
+    opencl::inclusive_scan<word>(with.device, buffer(), buffer(), head + tail);
+    with.queue.enqueueReadBuffer(buffer, CL_TRUE, head * sizeof(word), tail * sizeof(word),
+                                 last.data());
+    require_same(last, std::span(wanted).subspan(1));
+    with.queue.enqueueReadBuffer(buffer, CL_TRUE, 0, tail * sizeof(word), last.data());
+    require_same(last, plain_inclusive_scan<std::plus<>>(std::vector<word>(tail, 3)));
+}
+
+TEST_CASE("only a large buffer on an Intel GPU gets Intel's build option", "[opencl]") {
+    const auto gets = [](cl_uint vendor, cl_device_type type, cl_ulong bytes) {
+        return parscan::detail::opencl_options(vendor, type, bytes)
+            .ends_with(" -cl-intel-greater-than-4GB-buffer-required");
+    };
+    REQUIRE(gets(0x8086, CL_DEVICE_TYPE_GPU, 5'000'000'000));
+    REQUIRE(!gets(0x8086, CL_DEVICE_TYPE_GPU, 4'000'000'000));
+    REQUIRE(!gets(0x8086, CL_DEVICE_TYPE_CPU, 5'000'000'000));
+    REQUIRE(!gets(0x10de, CL_DEVICE_TYPE_GPU, 5'000'000'000));
 }
 
 TEST_CASE("floating results repeat, stay accurate, and keep NaNs and signs", "[opencl]") {
@@ -244,6 +360,6 @@ TEST_CASE("a failure names its cause", "[opencl]") {
     require_error_naming<std::invalid_argument>(
         "read-only", [&] { opencl::inclusive_scan<int>(with.device, fixed(), fixed(), 1); });
     require_error_naming<opencl::error>("a line of the build log", [&] {
-        with.device.runner().program("#error a line of the build log\n");
+        with.device.runner().program("#error a line of the build log\n", 0);
     });
 }

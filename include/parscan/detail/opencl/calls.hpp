@@ -75,7 +75,7 @@ public:
 
     T reduce() {
         prepare(in_);
-        total_blocks(kernels_->reduce_blocks);
+        total_blocks(kernels_->reduce_blocks, groups_);
         if (!exact<Op, T>) {
             fold_totals(opencl_identity<Op, T>(), false);
         } else if (groups_ > 1) {
@@ -101,7 +101,9 @@ public:
         }
         prepare(out);
         if (groups_ > 1) {
-            total_blocks(floating_sum<Op, T> ? kernels_->sum_blocks : kernels_->reduce_blocks);
+            // No block needs the total of the last.
+            total_blocks(floating_sum<Op, T> ? kernels_->sum_blocks : kernels_->reduce_blocks,
+                         groups_ - 1);
             if (floating_product<Op, T>) fold_totals(init, true);
         }
         runner_->launch(kernels_->scan_blocks, kernels_->group, groups_, in_, size_, block_, out,
@@ -127,8 +129,8 @@ private:
 
     [[nodiscard]] cl_mem totals() const { return runner_->totals(); }
 
-    void total_blocks(const cl::Kernel& kernel) {
-        runner_->launch(kernel, kernels_->group, groups_, in_, size_, block_, totals());
+    void total_blocks(const cl::Kernel& kernel, cl_ulong count) {
+        runner_->launch(kernel, kernels_->group, count, in_, size_, block_, totals());
     }
 
     template <class Init>

@@ -64,27 +64,25 @@ T fold(T total, global const T* in, ulong at, ulong end, global T* out, int excl
     return total;
 }
 
-// A GPU moves a vector in one access only if it is aligned. A buffer in the host's memory may not be.
+// A GPU moves a vector in one access only if it is aligned, which the host's memory may not be.
+// On a CPU, `vload` would be split into several loads.
 #if GROUP == 1
-#define WHOLE(array, at, end) (at + LANES <= end)
-#define READ(from) vload16(0, from)
-#define WRITE(x, to) vstore16(x, 0, to)
+typedef struct __attribute__((packed, aligned(sizeof(T)))) { VECTOR lanes; } stored;
 #else
-#define WHOLE(array, at, end) (at + LANES <= end && (uintptr_t)array % sizeof(VECTOR) == 0)
-#define READ(from) *(global const VECTOR*)(from)
-#define WRITE(x, to) *(global VECTOR*)(to) = x
+typedef struct { VECTOR lanes; } stored;
 #endif
+#define WHOLE(array) (at + LANES <= end && (GROUP == 1 || (uintptr_t)array % sizeof(VECTOR) == 0))
 
 VECTOR load(global const T* in, ulong at, ulong end) {
-    if (WHOLE(in, at, end)) return READ(in + at);
+    if (WHOLE(in)) return ((global const stored*)(in + at))->lanes;
     T lanes[LANES];
     for (int lane = 0; lane < LANES; ++lane) lanes[lane] = at + lane < end ? in[at + lane] : IDENTITY;
     return NAME(vload, LANES)(0, lanes);
 }
 
 void store(VECTOR x, global T* out, ulong at, ulong end) {
-    if (WHOLE(out, at, end)) {
-        WRITE(x, out + at);
+    if (WHOLE(out)) {
+        ((global stored*)(out + at))->lanes = x;
         return;
     }
     T lanes[LANES];
@@ -231,7 +229,7 @@ kernel void fold_totals(global const T* in, ulong size, ulong block, global T* t
     for (ulong first = 0, index = 0; in_order && first < size; first += block, ++index) {
         const T next = combine(carry, totals[index]);
         if (scan) totals[index] = carry;
-        if (carry != carry) continue;
+        if (carry != carry || (scan && first + block >= size)) continue;
         carry = FINITE(next) ? next : fold(carry, in, first, min(first + block, size), 0, 0);
     }
     if (!scan) totals[0] = in_order ? carry : total;
