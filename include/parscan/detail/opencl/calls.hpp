@@ -77,7 +77,7 @@ public:
         prepare(in_);
         total_blocks(kernels_->reduce_blocks, groups_);
         if (!exact<Op, T>) {
-            fold_totals(opencl_identity<Op, T>(), false);
+            fold_totals(size_, opencl_identity<Op, T>(), false);
         } else if (groups_ > 1) {
             runner_->launch(kernels_->reduce_blocks, kernels_->group, 1, totals(), groups_, groups_,
                             totals());
@@ -104,7 +104,7 @@ public:
             // No block needs the total of the last.
             total_blocks(floating_sum<Op, T> ? kernels_->sum_blocks : kernels_->reduce_blocks,
                          groups_ - 1);
-            if (floating_product<Op, T>) fold_totals(init, true);
+            if (floating_product<Op, T>) fold_totals((groups_ - 1) * block_, init, true);
         }
         runner_->launch(kernels_->scan_blocks, kernels_->group, groups_, in_, size_, block_, out,
                         totals(), init, cl_int{kind == mode::exclusive});
@@ -134,8 +134,8 @@ private:
     }
 
     template <class Init>
-    void fold_totals(Init init, bool scan) {
-        runner_->launch(kernels_->fold_totals, kernels_->group, 1, in_, size_, block_, totals(),
+    void fold_totals(cl_ulong size, Init init, bool scan) {
+        runner_->launch(kernels_->fold_totals, kernels_->group, 1, in_, size, block_, totals(),
                         init, cl_int{scan});
     }
 

@@ -219,20 +219,22 @@ kernel void sum_blocks(global const T* in, ulong size, ulong block, global T* to
 }
 
 // For floating sums and products, on one group. Where regrouping gave an infinity or a NaN, one item
-// folds that block again in order. It leaves the carry of each block, or else the total in the first.
+// folds that block again in order. A scan gets the carry of each block and of the one after them.
+// A reduction gets its result in the first total.
 kernel void fold_totals(global const T* in, ulong size, ulong block, global T* totals, T carry,
                         int scan) {
     local line lines[ROWS * RUNS];
-    const T total = reduce_block(totals, 0, scan ? 0 : (size + block - 1) / block, lines);
+    const ulong blocks = (size + block - 1) / block;
+    const T total = reduce_block(totals, 0, scan ? 0 : blocks, lines);
     if (get_local_id(0) != 0) return;
     const bool in_order = scan || !FINITE(total);
-    for (ulong first = 0, index = 0; in_order && first < size; first += block, ++index) {
+    for (ulong first = 0, index = 0; in_order && index < blocks; first += block, ++index) {
         const T next = combine(carry, totals[index]);
         if (scan) totals[index] = carry;
-        if (carry != carry || (scan && first + block >= size)) continue;
+        if (carry != carry) continue;
         carry = FINITE(next) ? next : fold(carry, in, first, min(first + block, size), 0, 0);
     }
-    if (!scan) totals[0] = in_order ? carry : total;
+    totals[scan ? blocks : 0] = in_order ? carry : total;
 }
 
 // With several groups, `totals` has the total of each block, or for a floating product its carry.
