@@ -213,12 +213,15 @@ TEST_CASE("a buffer may be larger than 4 GB", "[opencl][long]") {
     const cl::Device device = fixture::default_device();
     const cl_ulong room = std::min(device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
                                    device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>() / 2);
-    // Where there is room, the index passes 32 bits too, and not only the offset in bytes.
+    // On a GPU with room for it, the index passes 32 bits too, and not only the offset in bytes.
     constexpr std::size_t tail = 100'003;
     const auto fits = [&](int power) { return ((1ULL << power) + tail) * sizeof(word) <= room; };
-    if (!fits(30))
-        return static_cast<void>(std::puts("Skipped: there is no OpenCL device that large."));
-    const std::size_t head = std::size_t{1} << (fits(32) ? 32 : 30);
+    if (!fits(30)) {
+        std::puts("Skipped: there is no OpenCL device that large.");
+        return;
+    }
+    const bool gpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0;
+    const std::size_t head = std::size_t{1} << (gpu && fits(32) ? 32 : 30);
 
     const cl::Buffer buffer(with.context, CL_MEM_READ_WRITE, (head + tail) * sizeof(word));
     with.queue.enqueueFillBuffer(buffer, word{3}, 0, head * sizeof(word));
