@@ -172,6 +172,11 @@ TEST_CASE("each kernel runs in groups of 256", "[opencl][races]") {
     check_calls<double, parscan::maximum>(with, {2051});
     check_left_fold<float, std::multiplies<>>(with, repeated<float>({2, 0.5F}, 16'391), 4);
     check_left_fold<double, std::plus<>>(with, repeated<double>({1e308, -1e308}, 2051), 0);
+    check_distribution<float>(with, 8201);
+}
+
+TEST_CASE("a group need not be a multiple of 32 items", "[opencl][races]") {
+    check_calls<std::int64_t, std::plus<>>(fixture(40), {1301});
 }
 
 TEST_CASE("a buffer in the host's memory need not be aligned", "[opencl][races]") {
