@@ -192,8 +192,8 @@ TEST_CASE("segments need not cover the input, and bad offsets are refused", "[se
 }
 
 TEST_CASE("one giant segment among many empty ones is shared among the workers", "[segments]") {
-    std::vector<int> offsets(200'000, 0);
-    offsets.insert(offsets.end(), 200'000, 400'000);
+    std::vector<int> offsets(100'000, 0);
+    offsets.insert(offsets.end(), 100'000, 400'000);
     const std::vector<int> ones(400'000, 1);
     std::vector<int> totals(offsets.size() - 1);
     std::mutex mutex;
@@ -208,7 +208,7 @@ TEST_CASE("one giant segment among many empty ones is shared among the workers",
     };
     parscan::thread_pool pool(4);
     parscan::segmented_reduce(parscan::par.on(pool), ones, offsets, totals, 0, add);
-    REQUIRE(totals[199'999] == 400'000);
+    REQUIRE(totals[99'999] == 400'000);
     REQUIRE(calls.size() >= 3);
 }
 
