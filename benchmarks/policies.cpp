@@ -1,10 +1,14 @@
-// Every policy on both backends, at the default grain and as the textbook algorithm.
+// Every policy on each backend, at the default grain and as the textbook algorithm.
 
 #include "support/data.hpp"
 #include "support/peers.hpp"
 #include "support/race.hpp"
 
 #include <parscan/tbb.hpp>
+
+#if defined(_OPENMP)
+#include <parscan/openmp.hpp>
+#endif
 
 #include <cstddef>
 #include <numeric>
@@ -29,6 +33,9 @@ void race_policies(race cell, std::size_t grain) {
         if (grain != 0) how = how.grain(grain);
         add(name, how);
         if (is_wide_run() || name == "par") add(name + " on TBB", how.on(parscan::tbb_backend{}));
+#if defined(_OPENMP)
+        if (name == "par") add(name + " on OpenMP", how.on(parscan::openmp_backend{}));
+#endif
     };
     add("seq", parscan::seq);
     on_both("par", parscan::par);

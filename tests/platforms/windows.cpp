@@ -82,7 +82,7 @@ void check_unload() {
     for (int round = 0; round < 20; ++round) {
         const HMODULE library = load_and_scan();
         // The helpers are spinning, asleep, just ending, or gone.
-        Sleep(round == 1 ? 1000 : round == 2 ? 1200 : round % 2 * 5);
+        Sleep(static_cast<DWORD>(round == 1 ? 1000 : round == 2 ? 1200 : round % 2 * 5));
         require(FreeLibrary(library) && GetModuleHandleA(dll) == nullptr, "the DLL is gone");
         Sleep(5);
     }

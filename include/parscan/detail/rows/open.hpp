@@ -155,7 +155,7 @@ inline constexpr bool takes_rows<Stored*, Value> =
 template <class... Outs, class... Members>
     requires(sizeof...(Outs) == sizeof...(Members))
 inline constexpr bool takes_rows<zip_iterator<Outs...>, std::tuple<Members...>> =
-    ((std::is_pointer_v<Outs> && takes_rows<Outs, Members>) && ...);
+    ((std::is_pointer_v<Outs> && takes_rows<Outs, Members>) && ...); // NOLINT(*-redundant-*)
 
 template <class Function, class Base, class Value>
     requires std::invocable<const Function&, Value>

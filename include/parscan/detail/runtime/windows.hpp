@@ -17,6 +17,7 @@
 
 // <windows.h> would give every user its macros. These declarations agree with its own, so it may
 // come before or after them.
+// NOLINTBEGIN(*-identifier-naming, *-redundant-declaration, *-macro-parentheses)
 struct HINSTANCE__;
 union _LARGE_INTEGER;
 struct _SECURITY_ATTRIBUTES;
@@ -55,6 +56,7 @@ PARSCAN_KERNEL32(int) SwitchToThread();
 PARSCAN_KERNEL32(dword) WaitForSingleObject(void*, dword);
 PARSCAN_KERNEL32(void) WaitForThreadpoolWorkCallbacks(_TP_WORK*, int);
 #undef PARSCAN_KERNEL32
+// NOLINTEND(*-identifier-naming, *-redundant-declaration, *-macro-parentheses)
 
 // A SYSTEM_LOGICAL_PROCESSOR_INFORMATION, with the fields that it has for a cache.
 struct processor_information {
@@ -192,7 +194,7 @@ public:
     void post() noexcept { win32::SetEvent(event_); }
 
     bool wait_for(int seconds) noexcept {
-        return win32::WaitForSingleObject(event_, static_cast<win32::dword>(1000 * seconds)) == 0;
+        return win32::WaitForSingleObject(event_, 1000 * static_cast<win32::dword>(seconds)) == 0;
     }
 
 private:
