@@ -31,9 +31,9 @@ constexpr workload elementwise_load(std::size_t size) {
 template <class Element, class Input>
 class visit_job {
 public:
-    visit_job(Input in, std::size_t size) : in_(std::move(in)), size_(size) {}
+    visit_job(Input in, const workload& load) : in_(std::move(in)), load_(load) {}
 
-    [[nodiscard]] workload load() const { return elementwise_load<Element>(size_); }
+    [[nodiscard]] workload load() const { return load_; }
 
     void operator()(index_range range) {
         repeat(range.size(), [in = in_.from(range.begin)](std::size_t /*index*/) mutable {
@@ -44,7 +44,7 @@ public:
 
 private:
     Input in_;
-    std::size_t size_;
+    workload load_;
 };
 
 // Appends the values of inputs to an output, at most `capacity` at a time.
@@ -64,8 +64,8 @@ private:
     Out out_;
 };
 
-// Numbers go through a buffer, which nothing can alias, so that the compiler vectorises their
-// transform, and from which they can be streamed.
+// The compiler vectorises a transform of numbers only if nothing can alias their place. So they go
+// through a buffer where the output is also an input, and where they are streamed.
 template <arithmetic Value, vector_element T>
     requires(!std::is_const_v<T>)
 class appender<Value, T*> {
@@ -88,14 +88,16 @@ private:
 template <class Input, class Out>
 class copy_job {
 public:
-    copy_job(Input in, std::size_t size, Out out, bool streaming)
-        : in_(std::move(in)), size_(size), out_(std::move(out)), stores_(streaming) {}
+    copy_job(Input in, std::size_t size, Out out, overlap shared)
+        : in_(std::move(in)), size_(size), out_(std::move(out)),
+          stores_(should_stream<value_of<Out>, Out>(size, shared)),
+          when_(shared == overlap::none ? buffering::to_stream : buffering::always) {}
 
     [[nodiscard]] workload load() const { return elementwise_load<typename Input::value>(size_); }
 
     void operator()(index_range range) {
         appender<typename Input::value, Out> out(detail::advanced(out_, range.begin),
-                                                 stores_.streaming(), buffering::always);
+                                                 stores_.streaming(), when_);
         while (!range.empty()) {
             const index_range piece = range.take(out.capacity);
             if constexpr (decltype(out)::capacity != SIZE_MAX)
@@ -109,6 +111,7 @@ private:
     std::size_t size_;
     Out out_;
     stream_guard stores_;
+    buffering when_;
 };
 
 } // namespace parscan::detail::inline PARSCAN_TARGET
