@@ -109,6 +109,7 @@ private:
         }
         for (; steps != 0; --steps, out.data += out.step, ((in.data += in.step), ...)) {
             registers<T, Lanes, Count> results;
+            (in.read_ahead(Lanes * Count), ...);
             PARSCAN_UNROLL
             for (std::size_t index = 0; index < Count; ++index) {
                 const pack<T, Lanes> before = running[index];
@@ -178,6 +179,7 @@ private:
             running.read_at(state.fresh ? state.start : values);
         for (std::size_t step = 0; step < steps; ++step) {
             const column_registers<T, Bytes> before = running;
+            (in.from(0, step, 0).read_ahead(row_count), ...);
 
             if (step == 0 && state.fresh && state.start == nullptr) {
                 (running.read_at(in.data), ...);

@@ -55,15 +55,22 @@ struct panel {
     T* data = nullptr;
     std::ptrdiff_t group = 0;
     std::ptrdiff_t step = 0;
+    std::size_t prefetch_bytes = 0;
     panel_use use = panel_use::none;
 
     [[nodiscard]] PARSCAN_INLINE T* at(std::size_t set, std::size_t index, std::size_t lane) const {
         return data + (as_signed(set) * group + as_signed(index) * step + as_signed(lane));
     }
 
+    PARSCAN_INLINE void read_ahead(std::size_t lanes) const {
+        if (lanes * sizeof(T) < unit_bytes || prefetch_bytes == 0) return;
+        for (std::size_t byte = 0; byte < lanes * sizeof(T); byte += tuning::cache_line)
+            prefetch(data, prefetch_bytes + byte);
+    }
+
     [[nodiscard]] PARSCAN_INLINE panel from(std::size_t set, std::size_t index,
                                             std::size_t lane) const {
-        return {at(set, index, lane), group, step, use};
+        return {at(set, index, lane), group, step, prefetch_bytes, use};
     }
 };
 
@@ -130,7 +137,8 @@ public:
         in_place_ = in_place;
         if constexpr (same_type) {
             if (in_place)
-                return {const_cast<T*>(first_) + strides.origin, strides.group, strides.step};
+                return {const_cast<T*>(first_) + strides.origin, strides.group, strides.step,
+                        static_cast<std::size_t>(strides.ahead) * sizeof(T)};
         }
         loop steps{strides.step == 0 ? 1 : shape.steps, as_signed(distance_of(strides.step)),
                    shape.pitch()};

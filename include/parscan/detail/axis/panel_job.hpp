@@ -73,8 +73,8 @@ public:
         if (wide_) {
             const std::size_t workers = workers_for(policy, element_load());
             const std::size_t least = divide_up(tuning::least_stripe_bytes, sizeof(T));
-            const std::size_t stripes =
-                divide_up(lanes, larger(least, divide_up(space_->lines, workers)));
+            const std::size_t stripes = smaller(
+                larger(lanes / least, 1), divide_up(lanes, divide_up(space_->lines, workers)));
             unit_ = divide_up(divide_up(lanes, stripes), row_count) * row_count;
         }
         units_in_row_ = divide_up(lanes, unit_);
@@ -233,10 +233,14 @@ private:
     void run_lines(buffers& all, panel_shape shape, const placement& where, bool buffers_stores) {
         const dimension& axis = space_->axis;
         const std::size_t most = shape.steps;
+        // How many steps ahead to prefetch.
+        const std::size_t lead = smaller(
+            most, shape.band == 1 ? divide_up(tuning::prefetch_bytes, shape.width() * sizeof(T))
+                                  : shape.band);
         const auto strides = [&](std::size_t array, index_range steps) {
             const std::ptrdiff_t passed = as_signed(steps.begin) * axis.strides[array];
-            const std::ptrdiff_t ahead = axis.extent - steps.begin > most
-                                             ? as_signed(most) * axis.strides[array]
+            const std::ptrdiff_t ahead = axis.extent - steps.begin > lead
+                                             ? as_signed(lead) * axis.strides[array]
                                              : where.next[array] - passed;
             return panel_strides{where.start[array] + passed,
                                  where.group[array],

@@ -3,6 +3,7 @@
 // Jobs whose elements do not depend on each other.
 
 #include <parscan/detail/io/iterators.hpp>
+#include <parscan/detail/io/overlap.hpp>
 #include <parscan/detail/io/staging.hpp>
 #include <parscan/detail/io/stream.hpp>
 #include <parscan/detail/io/writer.hpp>
