@@ -169,6 +169,19 @@ TEST_CASE("rows never combine values of two segments") {
     });
 }
 
+TEST_CASE("a first call on a pool starts alone, and has the same bits when workers join it") {
+    const auto plus = [](float a, float b) { return a + b; };
+    for (const std::size_t size : {40'000U, 3'000'001U}) {
+        const std::vector<float> in(size, 0.1F);
+        std::vector<float> alone(size);
+        std::vector<float> shared(size);
+        parscan::thread_pool pool(3);
+        parscan::ranges::inclusive_scan(parscan::unseq, in, alone, plus);
+        parscan::ranges::inclusive_scan(parscan::par.on(pool), in, shared, plus);
+        require_same(shared, alone);
+    }
+}
+
 TEST_CASE("an exception in rows reaches the caller") {
     for_each_seed(20, [](std::mt19937_64& random) {
         segments data({0, 60'000});

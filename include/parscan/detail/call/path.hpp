@@ -146,13 +146,18 @@ typename Job::aggregate run_chain([[maybe_unused]] const Policy& policy, Job& wo
                                   typename Job::aggregate carry, [[maybe_unused]] overlap shared) {
     if constexpr (!one_thread<Policy>) {
         const workload load = work.load();
-        const maybe<plan> tiles = choose_path(policy, load, shared) == path::workers
-                                      ? plan_for(policy, load)
-                                      : maybe<plan>();
+        maybe<plan> tiles = choose_path(policy, load, shared) == path::workers
+                                ? plan_for(policy, load)
+                                : maybe<plan>();
         if (tiles && (*tiles).workers > 1) {
             typename typed_chain<Job>::storage storage{std::move(carry)};
             typed_chain<Job> erased(work, storage);
             auto where = policy.where();
+            if constexpr (names_one_of<Policy, tag::par> && sleeping_backend<decltype(where)>) {
+                if (!where.takes_brief_work())
+                    (*tiles).size -= storage.first = chain_while_brief(*tiles, erased);
+                if ((*tiles).size == 0) return std::move(storage.carry);
+            }
             const auto run = [&where](phased_work& phases) { where.run(phases); };
             if constexpr (one_pass<typename Policy::algorithm>)
                 chained_single_pass(run, *tiles, erased);

@@ -5,6 +5,7 @@
 // step runs in order. No value depends on how the tiles are shared.
 
 #include <parscan/detail/runtime/cache.hpp>
+#include <parscan/detail/runtime/platform.hpp>
 #include <parscan/detail/runtime/wait.hpp>
 #include <parscan/detail/schedule/call_context.hpp>
 #include <parscan/detail/schedule/job.hpp>
@@ -17,6 +18,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <utility>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
@@ -44,6 +46,7 @@ public:
     struct storage {
         alignas(tuning::cache_line) alignas(typename Job::aggregate) typename Job::aggregate carry;
         alignas(tuning::cache_line) heap_array<typename Job::memo> memos{};
+        std::size_t first = 0; // the element at which the schedule starts
     };
 
     typed_chain(Job& work, storage& shared) : job_(&work), shared_(&shared) {}
@@ -58,6 +61,7 @@ public:
 
     void run(step next, index_range tile, std::size_t memo) override {
         typename Job::memo& kept = shared_->memos[memo];
+        tile = {shared_->first + tile.begin, shared_->first + tile.end};
         if (next == step::start) job_->start(tile, kept);
         if (next == step::chain) shared_->carry = job_->chain(tile, shared_->carry, kept);
         if (next == step::finish) job_->finish(tile, kept);
@@ -67,6 +71,24 @@ private:
     Job* job_;
     storage* shared_;
 };
+
+// Does tiles on the calling thread until their time shows that the rest are worth waking workers
+// for. Returns how many elements it has done.
+PARSCAN_NOINLINE inline std::size_t chain_while_brief(const plan& tiles, any_chain& job) {
+    using step = any_chain::step;
+    job.allocate(1);
+    const std::int64_t start = steady_nanoseconds();
+    for (std::size_t done = 0; done < tiles.chunks();) {
+        for (const step next : {step::start, step::chain, step::finish})
+            job.run(next, tiles[done], 0);
+        const auto taken = static_cast<std::size_t>(steady_nanoseconds() - start);
+        ++done;
+        if (taken > tuning::nanoseconds_to_wake / 8 &&
+            taken / done * (tiles.chunks() - done) > tuning::nanoseconds_to_wake)
+            return tiles[done].begin;
+    }
+    return tiles.size;
+}
 
 // Few enough tiles that their memos stay in a core's cache, and as many chunks for each worker.
 inline std::size_t tiles_in_chunk(const plan& tiles) {

@@ -97,6 +97,8 @@ inline constexpr std::size_t counting_runs_percent = 25;
 
 // Waking workers that have gone to sleep takes at least so many times that work.
 inline constexpr std::size_t brief_shares = 16;
+// For an operator in rows, whose workers also map memory, it takes this much work.
+inline constexpr std::size_t nanoseconds_to_wake = 600'000;
 
 // Grouping may not depend on timing, so the cost of a user's operator is guessed from its type.
 // One that owns memory counts as this many bytes an element.
