@@ -17,7 +17,7 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 
 // Stores nothing, and notes whether any value was so large or small that a carry could take it out
 // of range. A zero counts too, as it may have underflowed.
-template <floating Value>
+template <floating Value, bool Watches = true>
 struct range_watch {
     using iterator_category = std::random_access_iterator_tag;
     using value_type = Value;
@@ -33,7 +33,8 @@ struct range_watch {
     }
 
     void operator=(const Value& value) const { // NOLINT(*-unconventional-assign-operator)
-        if (extreme != nullptr && !moderate(value) && !extreme->load(std::memory_order_relaxed)) {
+        if (Watches && extreme != nullptr && !moderate(value) &&
+            !extreme->load(std::memory_order_relaxed)) {
             extreme->store(true, std::memory_order_relaxed);
         }
     }
@@ -42,8 +43,8 @@ struct range_watch {
     range_watch& operator+=(difference_type /*count*/) { return *this; }
 };
 
-template <floating Value>
-inline constexpr bool writes_separate_objects<range_watch<Value>> = true;
+template <floating Value, bool Watches>
+inline constexpr bool writes_separate_objects<range_watch<Value, Watches>> = true;
 
 // Stores op(carry, value) for each value.
 template <class Value, class Op, class Out>

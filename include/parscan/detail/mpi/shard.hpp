@@ -197,7 +197,7 @@ private:
 
     // Rank 0 starts from `init`, so its values are true ones.
     auto watch() {
-        return range_watch<value>{built_in_sum || group_.own() == 0 ? nullptr : &extreme_};
+        return range_watch<value, !built_in_sum>{group_.own() == 0 ? nullptr : &extreme_};
     }
 
     // Takes the first element as the start, if there is none.
