@@ -77,12 +77,7 @@ constexpr Out copy_all(const Policy& policy, Input in, const Last& last, Out out
 // Returns false, having done nothing, where the plain loop is the better way.
 template <class Element, class Policy, class Input, class Target>
 bool visit_in_chunks(const Policy& policy, Input in, std::size_t size, const Target& target) {
-    workload load = elementwise_load<Element>(size);
-    // Workers that scatter to an array in cache would take its lines from each other.
-    if (!std::same_as<Target, not_indexed> && std::is_trivially_copyable_v<Element>)
-        load.per_worker =
-            larger(load.per_worker, tuning::scatter_bytes_per_worker / sizeof(Element));
-    const path chosen = choose_path(policy, load);
+    const path chosen = choose_path(policy, elementwise_load<Element>(size));
     if (chosen == path::plain_loop) return false;
     // One thread visits the elements in order, so only workers need to look for an overlap.
     if constexpr (!std::same_as<Target, not_indexed> && !one_thread<Policy>) {
@@ -93,7 +88,7 @@ bool visit_in_chunks(const Policy& policy, Input in, std::size_t size, const Tar
             return false;
         }
     }
-    visit_job<Element, Input> work(std::move(in), load);
+    visit_job<Element, Input> work(std::move(in), size);
     if constexpr (std::same_as<Target, not_indexed>)
         detail::run_timed(policy, std::move(work), overlap::none);
     else

@@ -32,9 +32,9 @@ constexpr workload elementwise_load(std::size_t size) {
 template <class Element, class Input>
 class visit_job {
 public:
-    visit_job(Input in, const workload& load) : in_(std::move(in)), load_(load) {}
+    visit_job(Input in, std::size_t size) : in_(std::move(in)), size_(size) {}
 
-    [[nodiscard]] workload load() const { return load_; }
+    [[nodiscard]] workload load() const { return elementwise_load<Element>(size_); }
 
     void operator()(index_range range) {
         repeat(range.size(), [in = in_.from(range.begin)](std::size_t /*index*/) mutable {
@@ -45,7 +45,7 @@ public:
 
 private:
     Input in_;
-    workload load_;
+    std::size_t size_;
 };
 
 // Appends the values of inputs to an output, at most `capacity` at a time.

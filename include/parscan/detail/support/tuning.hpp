@@ -76,7 +76,6 @@ inline constexpr std::size_t scan_bytes_per_worker = 128 * kib;
 inline constexpr std::size_t reduce_bytes_per_worker = 512 * kib;
 inline constexpr std::size_t staged_bytes_per_worker = 64 * kib;
 inline constexpr std::size_t user_code_bytes_per_worker = 128 * kib;
-inline constexpr std::size_t scatter_bytes_per_worker = 512 * kib;
 inline constexpr std::size_t sort_keys_per_worker = 48 * kib;
 inline constexpr std::size_t user_calls_per_worker = 16 * kib;
 
