@@ -29,7 +29,8 @@ public:
 
     void run(phased_work& work) const {
         if (arena_ != nullptr) {
-            arena_->execute([&] { run_phases(work); });
+            // `execute` drops the caller's isolation, which a call from within an operator needs.
+            arena_->execute([&] { tbb::this_task_arena::isolate([&] { run_phases(work); }); });
         } else {
             run_phases(work);
         }
