@@ -35,6 +35,12 @@ PARSCAN_INLINE Result call_inlined(Function& function, Arguments... arguments) {
 
 PARSCAN_END_CONVERSIONS
 
+// With debug information, Clang reports a loop without vectors here and not at the kernel.
+#if defined(__clang__)
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wpass-failed"
+#endif
+
 // to[row] = function(from[row]...). The loop stores only to a local, so that the compiler need not
 // ask what its stores could alias.
 template <class T, std::size_t Bytes, class Function, bool Interleaved, class... Operands>
@@ -54,6 +60,10 @@ PARSCAN_KERNEL_STEP void apply(column_registers<T, Bytes>& to, Function& functio
     }
     to.read_at(&results);
 }
+
+#if defined(__clang__)
+#pragma clang diagnostic pop
+#endif
 
 // running = op(running, right)
 template <class T, std::size_t Bytes, class Op>
