@@ -74,8 +74,8 @@ public:
     }
 
     T reduce() {
-        prepare(in_);
-        total_blocks(kernels_->reduce_blocks, groups_);
+        prepare(in_, false);
+        total_blocks(groups_);
         if (!exact<Op, T>) {
             fold_totals(size_, opencl_identity<Op, T>(), false);
         } else if (groups_ > 1) {
@@ -99,15 +99,19 @@ public:
         if (out != in_ && share_memory(in_, out, size_ * sizeof(T))) {
             fail<std::invalid_argument>("parscan: out overlaps in, but is another buffer");
         }
-        prepare(out);
-        if (groups_ > 1) {
-            // No block needs the total of the last.
-            total_blocks(floating_sum<Op, T> ? kernels_->sum_blocks : kernels_->reduce_blocks,
-                         groups_ - 1);
-            if (floating_product<Op, T>) fold_totals((groups_ - 1) * block_, init, true);
+        prepare(out, !floating_product<Op, T>);
+        const cl_int exclusive{kind == mode::exclusive};
+        // No block needs the total of the last.
+        if (groups_ > 1 && floating_product<Op, T>) {
+            total_blocks(groups_ - 1);
+            fold_totals((groups_ - 1) * block_, init, true);
+        } else if (groups_ > 1) {
+            runner_->launch(kernels_->start_blocks, kernels_->group, groups_ - 1, in_, size_,
+                            block_, out, totals(), init, exclusive);
         }
-        runner_->launch(kernels_->scan_blocks, kernels_->group, groups_, in_, size_, block_, out,
-                        totals(), init, cl_int{kind == mode::exclusive});
+        const cl_ulong done = groups_ > 1 && finishes_first_ ? 1 : 0;
+        runner_->launch(kernels_->scan_blocks, kernels_->group, groups_ - done, in_, size_, block_,
+                        out, totals(), init, exclusive, done);
         runner_->flush();
     }
 
@@ -116,21 +120,23 @@ private:
         return opencl_info<std::size_t>(clGetMemObjectInfo, buffer, CL_MEM_SIZE);
     }
 
-    void prepare(cl_mem out) {
+    void prepare(cl_mem out, bool starts_blocks) {
         if (std::same_as<T, double> &&
             runner_->fact<cl_device_fp_config>(CL_DEVICE_DOUBLE_FP_CONFIG) == 0) {
             fail<opencl::error>("parscan: the device has no double precision");
         }
         kernels_ =
             &runner_->program(opencl_definitions<Op, T>(), larger(bytes_of(in_), bytes_of(out)));
-        block_ = runner_->block_for(*kernels_, static_cast<std::size_t>(size_));
+        finishes_first_ = starts_blocks && kernels_->group == 1;
+        block_ = runner_->block_for(*kernels_, static_cast<std::size_t>(size_), finishes_first_);
         groups_ = (size_ + block_ - 1) / block_;
     }
 
     [[nodiscard]] cl_mem totals() const { return runner_->totals(); }
 
-    void total_blocks(const cl::Kernel& kernel, cl_ulong count) {
-        runner_->launch(kernel, kernels_->group, count, in_, size_, block_, totals());
+    void total_blocks(cl_ulong count) {
+        runner_->launch(kernels_->reduce_blocks, kernels_->group, count, in_, size_, block_,
+                        totals());
     }
 
     template <class Init>
@@ -165,6 +171,7 @@ private:
     const opencl_program* kernels_ = nullptr;
     cl_ulong block_ = 0;
     cl_ulong groups_ = 0;
+    bool finishes_first_ = false; // the first pass of a scan writes the results of the first block
 };
 
 } // namespace detail::inline PARSCAN_TARGET

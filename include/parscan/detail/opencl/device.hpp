@@ -25,7 +25,7 @@ inline std::string opencl_options(cl_uint vendor, cl_device_type type, cl_ulong 
 
 struct opencl_program {
     cl::Kernel reduce_blocks;
-    cl::Kernel sum_blocks;
+    cl::Kernel start_blocks;
     cl::Kernel fold_totals;
     cl::Kernel scan_blocks;
     std::size_t group; // work items
@@ -48,13 +48,14 @@ public:
         // The kernels use less than 64 bytes of local memory for each item of a large group.
         const cl_ulong room = fact<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE) / 64;
         group_ = static_cast<std::size_t>(smaller(cl_ulong{group_}, room));
-        most_groups_ = std::size_t{8} * fact<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS);
+        units_ = fact<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS);
         in_order_ = (opencl_info<cl_command_queue_properties>(clGetCommandQueueInfo, queue,
                                                               CL_QUEUE_PROPERTIES) &
                      CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
         cl_int code = CL_SUCCESS;
-        totals_ = cl::Buffer(clCreateBuffer(context_, CL_MEM_READ_WRITE,
-                                            most_groups_ * sizeof(cl_ulong), nullptr, &code));
+        totals_ =
+            cl::Buffer(clCreateBuffer(context_, CL_MEM_READ_WRITE,
+                                      units_ * groups_per_unit * sizeof(cl_ulong), nullptr, &code));
         check_opencl(code, "clCreateBuffer");
     }
 
@@ -66,10 +67,13 @@ public:
     [[nodiscard]] cl_context context() const { return context_; }
     [[nodiscard]] cl_mem totals() const { return totals_(); }
 
-    // The elements of each group: whole tiles, and enough of them to justify another launch.
-    [[nodiscard]] cl_ulong block_for(const opencl_program& kernels, std::size_t size) const {
+    // The elements of each group: whole tiles, and enough of them to justify another launch. Where
+    // the first pass `finishes_first`, p + 1 blocks keep p compute units busy in both passes.
+    [[nodiscard]] cl_ulong block_for(const opencl_program& kernels, std::size_t size,
+                                     bool finishes_first) const {
         const std::size_t tile = kernels.group * 16; // or two tiles of 64-bit elements
-        return divide_up(larger(divide_up(size, most_groups_), least_block), tile) * tile;
+        const std::size_t blocks = finishes_first ? units_ + 1 : units_ * groups_per_unit;
+        return divide_up(larger(divide_up(size, blocks), least_block), tile) * tile;
     }
 
     // The kernels for buffers of up to `bytes`.
@@ -118,6 +122,7 @@ public:
 
 private:
     static constexpr std::size_t least_block = 16384;
+    static constexpr std::size_t groups_per_unit = 8;
 
     void keep_order() {
         if (in_order_) return;
@@ -157,7 +162,7 @@ private:
                 allowed = smaller(allowed, most);
                 return made;
             };
-            opencl_program kernels{kernel("reduce_blocks"), kernel("sum_blocks"),
+            opencl_program kernels{kernel("reduce_blocks"), kernel("start_blocks"),
                                    kernel("fold_totals"), kernel("scan_blocks"), group};
             if (allowed == group) return kernels;
             group = allowed;
@@ -171,7 +176,7 @@ private:
     cl_device_type type_;
     cl::Buffer totals_;
     std::size_t group_;
-    std::size_t most_groups_;
+    std::size_t units_;
     bool in_order_;
     std::map<std::string, opencl_program> programs_;
 };

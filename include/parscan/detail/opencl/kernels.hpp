@@ -209,13 +209,21 @@ kernel void reduce_blocks(global const T* in, ulong size, ulong block, global T*
     if (get_local_id(0) == 0) totals[get_group_id(0)] = total;
 }
 
-// For a scan of floating sums, whose totals must round as the scan itself does.
-kernel void sum_blocks(global const T* in, ulong size, ulong block, global T* totals) {
-#if FLOATING_SUM
+// The first pass of a scan. The totals of a floating sum must round as the scan itself does. The
+// first block needs no carry, so a CPU writes its results at once.
+kernel void start_blocks(global const T* in, ulong size, ulong block, global T* out,
+                         global T* totals, T init, int exclusive) {
     local line lines[ROWS * RUNS];
-    const T total = scan_block(IDENTITY, in, FIRST, END, 0, 0, lines);
-    if (get_local_id(0) == 0) totals[get_group_id(0)] = total;
+    T total;
+    if (GROUP == 1 && get_group_id(0) == 0)
+        total = scan_block(init, in, FIRST, END, out, exclusive, lines);
+    else
+#if FLOATING_SUM
+        total = scan_block(IDENTITY, in, FIRST, END, 0, 0, lines);
+#else
+        total = reduce_block(in, FIRST, END, lines);
 #endif
+    if (get_local_id(0) == 0) totals[get_group_id(0)] = total;
 }
 
 // For floating sums and products, on one group. Where regrouping gave an infinity or a NaN, one item
@@ -238,8 +246,9 @@ kernel void fold_totals(global const T* in, ulong size, ulong block, global T* t
 }
 
 // With several groups, `totals` has the total of each block, or for a floating product its carry.
+// The first `done` blocks have their results already.
 kernel void scan_blocks(global const T* in, ulong size, ulong block, global T* out,
-                        global const T* totals, T init, int exclusive) {
+                        global const T* totals, T init, int exclusive, ulong done) {
 #if FLOATING_PRODUCT
     // Even the product of a few neighbours may overflow where no result does.
     const T carry = get_num_groups(0) > 1 ? totals[get_group_id(0)] : init;
@@ -248,9 +257,10 @@ kernel void scan_blocks(global const T* in, ulong size, ulong block, global T* o
     local line lines[ROWS * RUNS];
     // Folding the earlier totals in every group costs less than another launch.
     local T carry;
-    if (get_local_id(0) == 0) carry = fold(init, totals, 0, get_group_id(0), 0, 0);
+    const ulong own = done + get_group_id(0);
+    if (get_local_id(0) == 0) carry = fold(init, totals, 0, own, 0, 0);
     barrier(CLK_LOCAL_MEM_FENCE);
-    scan_block(carry, in, FIRST, END, out, exclusive, lines);
+    scan_block(carry, in, own * block, min(own * block + block, size), out, exclusive, lines);
 #endif
 }
 )cl";
