@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstring>
 #include <numeric>
@@ -31,6 +32,10 @@ inline shape_type random_shape(std::mt19937_64& random, std::size_t most = 100'0
                                      : 1 + random() % std::min(most / size, kind < 3   ? 5
                                                                             : kind < 6 ? 70
                                                                                        : most);
+        // Whole pages make lines collide in the cache, and a step more than a block leaves a short
+        // one.
+        if (extent > 300 && random() % 3 == 0)
+            extent = random() % 3 == 0 ? 273 : std::bit_floor(extent);
         size *= std::max<std::size_t>(extent, 1);
     }
     std::ranges::shuffle(shape, random);

@@ -29,19 +29,32 @@ struct panel_state {
     bool kept; // the values are needed after this panel
 };
 
-// Calls `take(steps, state)` for each band of a panel.
-template <class T, class Take>
-PARSCAN_KERNEL_STEP void for_each_band(const panel_shape& shape, const panel_state<T>& whole,
-                                       Take take) {
-    panel_state<T> state = whole;
-    for (index_range rest{0, shape.steps}; !rest.empty();
-         state.fresh = state.starts_block = false) {
-        const index_range steps = rest.take(shape.band);
-        state.ends_block = whole.ends_block && rest.empty();
-        state.kept = whole.kept || !rest.empty();
-        take(steps, state);
+// Goes through the steps of a panel band by band, with the state that each starts from.
+template <class T>
+class band_cursor {
+public:
+    PARSCAN_INLINE band_cursor(std::size_t count, std::size_t band, const panel_state<T>& whole)
+        : state(whole), rest_{0, count}, band_(band), ends_block_(whole.ends_block),
+          kept_(whole.kept) {}
+
+    // Returns false after the last band.
+    PARSCAN_INLINE bool next() {
+        if (rest_.begin != 0) state.fresh = state.starts_block = false;
+        steps = rest_.take(band_);
+        state.ends_block = ends_block_ && rest_.empty();
+        state.kept = kept_ || !rest_.empty();
+        return !steps.empty();
     }
-}
+
+    index_range steps;
+    panel_state<T> state;
+
+private:
+    index_range rest_;
+    std::size_t band_;
+    bool ends_block_;
+    bool kept_;
+};
 
 // For numbers, in panels of any width. `Step::next` gives the running values after one step.
 template <class Step, mode Mode>
@@ -50,13 +63,20 @@ struct number_panel_kernel {
     PARSCAN_KERNEL_STEP static void run(const panel_shape* given, const panel_state<T>* whole,
                                         const panel<T>* out, const panel<Elements>*... in) {
         const panel_shape shape = *given;
-        for_each_band(
-            shape, *whole,
-            [&](index_range steps, const panel_state<T>& state) PARSCAN_INLINE_LAMBDA {
-                widest_first<lanes_for<typename Step::kind, T, Bytes>, Bytes == 0 ? 1 : 4>(
-                    shape, steps.size(), state, 0, out->from(0, steps.begin, 0),
-                    in->from(0, steps.begin, 0)...);
-            });
+        for (band_cursor<T> band(shape.steps, shape.band, *whole); band.next();) {
+            widest_first<lanes_for<typename Step::kind, T, Bytes>, Bytes == 0 ? 1 : 4>(
+                shape, band.steps.size(), band.state, 0, out->from(0, band.steps.begin, 0),
+                in->from(0, band.steps.begin, 0)...);
+        }
+    }
+
+    // Takes the 16 lines from `line` on.
+    template <std::size_t Bytes, class T, class... Elements>
+    PARSCAN_KERNEL_STEP static void take_column(const Step& /*step*/, std::size_t steps,
+                                                const panel_state<T>& state, std::size_t line,
+                                                panel<T> out, panel<Elements>... in) {
+        constexpr std::size_t lanes = smaller(lanes_for<typename Step::kind, T, Bytes>, row_count);
+        take_steps<lanes, row_count / lanes>(steps, state, line, out, in...);
     }
 
 private:
@@ -107,7 +127,7 @@ private:
                 running[index] = state.starts_block ? splat<Lanes>(*state.zero)
                                                     : load<T, Lanes>(state.block_sums + place);
         }
-        for (; steps != 0; --steps, out.data += out.step, ((in.data += in.step), ...)) {
+        for (;; out.data += out.step, ((in.data += in.step), ...)) {
             registers<T, Lanes, Count> results;
             (in.read_ahead(Lanes * Count), ...);
             PARSCAN_UNROLL
@@ -119,6 +139,7 @@ private:
             }
             if (out.use != panel_use::none)
                 array_sink<T>{out.data, out.use == panel_use::streamed}.write(0, results);
+            if (--steps == 0) break;
         }
         if (!state.kept) return;
         PARSCAN_UNROLL
@@ -141,39 +162,29 @@ struct column_panel_kernel {
     template <std::size_t Bytes, class Function, class T, class... Elements>
     PARSCAN_KERNEL_STEP static void run(Function* function, panel_shape shape, panel_state<T> whole,
                                         panel<T> out, panel<Elements>... in) {
-        for_each_band(shape, whole,
-                      [&](index_range steps, const panel_state<T>& state) PARSCAN_INLINE_LAMBDA {
-                          for (std::size_t group = 0; group < shape.groups; ++group) {
-                              T* const values = state.values + group * shape.pitch();
-                              std::size_t lane = 0;
-                              for (; lane + row_count <= shape.width(); lane += row_count)
-                                  take_column<Bytes>(*function, steps.size(), state, values + lane,
-                                                     out.from(group, steps.begin, lane),
-                                                     in.from(group, steps.begin, lane)...);
-                              for (; lane < shape.width(); ++lane)
-                                  take_lane(*function, steps.size(), state, values + lane,
-                                            out.from(group, steps.begin, lane),
-                                            in.from(group, steps.begin, lane)...);
-                          }
-                      });
+        for (band_cursor<T> band(shape.steps, shape.band, whole); band.next();) {
+            const index_range steps = band.steps;
+            for (std::size_t group = 0; group < shape.groups; ++group) {
+                const std::size_t line = group * shape.pitch();
+                std::size_t lane = 0;
+                for (; lane + row_count <= shape.width(); lane += row_count)
+                    take_column<Bytes>(*function, steps.size(), band.state, line + lane,
+                                       out.from(group, steps.begin, lane),
+                                       in.from(group, steps.begin, lane)...);
+                for (; lane < shape.width(); ++lane)
+                    take_lane(*function, steps.size(), band.state, band.state.values + line + lane,
+                              out.from(group, steps.begin, lane),
+                              in.from(group, steps.begin, lane)...);
+            }
+        }
     }
 
-private:
-    template <std::size_t Bytes, class T>
-    PARSCAN_INLINE static column<T, Interleaved> column_at(const T* place) {
-        // NOLINTBEGIN(*-member-init)
-        column_registers<T, Bytes> values;
-        column<T, Interleaved> copy;
-        // NOLINTEND(*-member-init)
-        values.read_at(place);
-        values.write_at(&copy);
-        return copy;
-    }
-
+    // Takes the 16 lines from `line` on.
     template <std::size_t Bytes, class Function, class T, class... Elements>
     PARSCAN_KERNEL_STEP static void take_column(Function& function, std::size_t steps,
-                                                const panel_state<T>& state, T* values,
+                                                const panel_state<T>& state, std::size_t line,
                                                 panel<T> out, panel<Elements>... in) {
+        T* const values = state.values + line;
         column_registers<T, Bytes> running{};
         if (!state.fresh || state.start != nullptr)
             running.read_at(state.fresh ? state.start : values);
@@ -192,6 +203,18 @@ private:
                 (Mode == mode::inclusive ? running : before).write_at(out.at(0, step, 0));
         }
         if (state.kept) running.write_at(values);
+    }
+
+private:
+    template <std::size_t Bytes, class T>
+    PARSCAN_INLINE static column<T, Interleaved> column_at(const T* place) {
+        // NOLINTBEGIN(*-member-init)
+        column_registers<T, Bytes> values;
+        column<T, Interleaved> copy;
+        // NOLINTEND(*-member-init)
+        values.read_at(place);
+        values.write_at(&copy);
+        return copy;
     }
 
     template <class Function, class T, class... Elements>

@@ -140,7 +140,9 @@ public:
                 return {const_cast<T*>(first_) + strides.origin, strides.group, strides.step,
                         static_cast<std::size_t>(strides.ahead) * sizeof(T)};
         }
-        loop steps{strides.step == 0 ? 1 : shape.steps, as_signed(distance_of(strides.step)),
+        const bool flips =
+            strides.step < 0 && !copies_steps(); // only a rising run can be transposed
+        loop steps{strides.step == 0 ? 1 : shape.steps, flips ? -strides.step : strides.step,
                    shape.pitch()};
         loop groups{strides.group == 0 ? 1 : shape.groups, strides.group, shape.pitch()};
         const bool steps_first = distance_of(strides.step) <= distance_of(strides.group);
@@ -149,7 +151,7 @@ public:
                   steps_first ? steps : groups, steps_first ? groups : steps};
         panel<T> buffered{values(), groups.count == 1 ? 0 : as_signed(groups.to),
                           steps.count == 1 ? 0 : as_signed(steps.to)};
-        if (strides.step < 0) {
+        if (flips) {
             strides_.origin += strides.step * as_signed(steps.count - 1);
             buffered.data += buffered.step * as_signed(steps.count - 1);
             buffered.step = -buffered.step;
@@ -161,7 +163,7 @@ public:
     template <bool Reads>
     PARSCAN_NOINLINE void move([[maybe_unused]] bool streaming = false) {
         if (in_place_) return;
-        if (shape_.wide && can_use_in_place(strides_.lane)) return copy_steps<Reads>(streaming);
+        if (copies_steps()) return copy_steps<Reads>(streaming);
         // Loops that continue each other are merged, and one that is contiguous becomes the
         // innermost.
         for (std::size_t index = 0; index < 2; ++index) {
@@ -194,6 +196,10 @@ private:
         std::ptrdiff_t from;
         std::size_t to;
     };
+
+    [[nodiscard]] bool copies_steps() const {
+        return shape_.wide && can_use_in_place(strides_.lane);
+    }
 
     template <class Visit>
     PARSCAN_INLINE void for_outer_loops(Visit visit) {

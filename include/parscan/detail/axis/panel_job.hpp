@@ -1,14 +1,17 @@
 #pragma once
 
+#include <parscan/detail/axis/contiguous_lines.hpp>
 #include <parscan/detail/axis/kernel.hpp>
 #include <parscan/detail/axis/line_space.hpp>
 #include <parscan/detail/axis/panel.hpp>
+#include <parscan/detail/axis/transposing_kernel.hpp>
 #include <parscan/detail/call/path.hpp>
 #include <parscan/detail/call/regrouping.hpp>
 #include <parscan/detail/io/stream.hpp>
 #include <parscan/detail/support/tuning.hpp>
 
 #include <cstddef>
+
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -47,6 +50,15 @@ class panel_job {
                                            vector_element<Element> && sizeof(Element) <= sizeof(T),
                                        Element, T>;
 
+    // An odd number of cache lines, if there is room.
+    static constexpr std::size_t copied_steps = larger(capacity / row_count - 1, 1) * row_count;
+    using column_kernel = std::conditional_t<numbers, number_panel_kernel<Step, Mode>,
+                                             column_panel_kernel<Mode, false>>;
+    using rows_kernel = transposing_kernel<column_kernel, T>;
+    static constexpr bool all_arrays = sizeof(word_of<T>) >= 4 && capacity >= row_count &&
+                                       std::same_as<Out, T*> &&
+                                       (panel_buffer<T, Inputs>::same_type && ...);
+
 public:
     panel_job(const line_space& space, panel_options<T> options, Step step, Out out, State state,
               Inputs... in)
@@ -63,6 +75,11 @@ public:
                   space[1].extent >= tuning::least_lanes;
         wide_ = !nested_ && (across || (words_in<T> == 1 && space.across(first_input) &&
                                         space[0].strides[first_input] == 1));
+        const offsets& along = space.axis.strides;
+        in_rows_ = all_arrays && !wide_ && !nested_ && space.axis.extent >= rows_kernel::band &&
+                   distance_of(along[first_input]) == 1 &&
+                   (sizeof...(Inputs) == 1 || along[second_input] == along[first_input]) &&
+                   (!options_.writes_output || along[line_output] == along[first_input]);
     }
 
     template <class Policy>
@@ -212,19 +229,25 @@ private:
         }
     }
 
-    // Each lane takes consecutive lines, so that short ones still make a run of memory.
+    // For a buffer, each lane takes consecutive lines, so that short ones still make a run of
+    // memory.
     void run_columns(buffers& all, const offsets& start, std::size_t count) {
         const dimension inner = nested_ ? (*space_)[0] : dimension{1, {}};
         const offsets lane = (*space_)[nested_ ? 1 : 0].strides;
 
         for (index_range rest{0, count}; !rest.empty();) {
             const std::size_t room = capacity / inner.extent;
+            const bool copied = in_rows_ && must_copy_lines<T>(rest.size(), lane);
+            const std::size_t each = in_rows_ ? rows_kernel::band : space_->axis.extent;
             const std::size_t groups =
-                larger(smaller(rest.size() / row_count, room / space_->axis.extent), 1);
+                copied ? 1 : larger(smaller(rest.size() / row_count, room / each), 1);
+            const std::size_t steps = copied ? copied_steps : in_rows_ ? SIZE_MAX : room / groups;
             const index_range lines = rest.take(groups * row_count);
-            run_lines(all, {false, groups, room / groups, inner.extent, lines.size() / groups},
-                      {start.moved(lane, lines.begin), lane, inner.strides,
-                       offsets{}.moved(lane, groups), offsets{}.moved(lane, lines.size())},
+            run_lines(all, {false, groups, steps, inner.extent, lines.size() / groups},
+                      {start.moved(lane, lines.begin),
+                       offsets{}.moved(lane, in_rows_ ? row_count : 1), inner.strides,
+                       offsets{}.moved(lane, in_rows_ ? 1 : groups),
+                       offsets{}.moved(lane, lines.size())},
                       false);
         }
     }
@@ -270,6 +293,21 @@ private:
             state.starts_block = state.ends_block;
             state.ends_block = rest.empty() || rest.begin % options_.block == 0;
             state.kept = !rest.empty() || options_.writes_state;
+            if constexpr (all_arrays) {
+                if (in_rows_ && steps.size() >= rows_kernel::band) {
+                    const contiguous_lines<rows_kernel, T> lines{shape,
+                                                                 steps.begin,
+                                                                 axis.extent,
+                                                                 most != SIZE_MAX,
+                                                                 options_.from_memory,
+                                                                 options_.streaming};
+                    lines.run(
+                        step_, state, [&](std::size_t array) { return strides(array, steps); },
+                        options_.writes_output ? &all.out : nullptr, all.in,
+                        std::index_sequence_for<Inputs...>{});
+                    continue;
+                }
+            }
             panel<T> out{all.out.values()};
             if (options_.writes_output) {
                 const bool direct = !buffers_stores && in_place<panel_buffer<T, Out>>(line_output);
@@ -327,6 +365,7 @@ private:
     stream_guard stores_;
     bool nested_; // each lane has a few lines that lie side by side
     bool wide_;
+    bool in_rows_;         // the lines lie along memory in every array
     std::size_t unit_ = 0; // the lanes that a worker takes at least
     std::size_t units_in_row_ = 0;
 };

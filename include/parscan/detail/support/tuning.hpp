@@ -54,6 +54,8 @@ inline constexpr std::size_t prefetch_limit_bytes = 256 * kib;
 inline constexpr std::size_t panel_bytes = 8 * kib;
 inline constexpr std::size_t least_panel_steps = 8;
 inline constexpr std::size_t least_lone_row_bytes = 8 * cache_line;
+// Lines that are a multiple of this apart take the same few sets of the innermost cache.
+inline constexpr std::size_t colliding_line_bytes = 1 * kib;
 // A worker takes lines that together are at least this wide.
 inline constexpr std::size_t least_stripe_bytes = 2 * kib;
 // Shorter rows have too many partial cache lines to be streamed.
