@@ -34,11 +34,11 @@ struct pieces_job {
 
 // Goes on from `at` as far as that is accurate, and returns where it got to.
 template <std::floating_point Result, class Policy, class Job, class Map>
-PARSCAN_NOINLINE Map compose_growth(const Policy& policy, const Job& stopped, Map at) {
+PARSCAN_NOINLINE Map compose_growth(const Policy& policy, Job work, Map at) {
     constexpr double tolerated = sizeof(Result) == sizeof(float) ? 0x1p24 : 0x1p10;
     constexpr double most = std::numeric_limits<Result>::max() / 256; // room to grow within a piece
     const auto size_of = [](double x) { return x < 0 ? -x : x; };
-    Job work = stopped.with_growth();
+    work.allow_growth();
     const index_range rest{at.end, work.load().size};
     const auto piece_at = [rest](std::size_t index) {
         return index_range{rest.begin + index * Job::piece_size, rest.end}.take(Job::piece_size);
@@ -67,6 +67,7 @@ PARSCAN_NOINLINE Map compose_growth(const Policy& policy, const Job& stopped, Ma
         map.b = std::exchange(x, next);
     }
     if (count == 0) return at;
+    work.skip_checks();
     const auto scan = [&](Job& own, std::size_t index) {
         const Map last = own.scan(piece_at(index), Job::value_at(0, maps[index].b));
         if (index + 1 == count) at = last;

@@ -44,8 +44,9 @@ template <template <arithmetic> class Source, arithmetic T>
 bool composable(Source<T> a, std::size_t count, double most) {
     if constexpr (std::floating_point<T>) {
         using word = unsigned_of_size<sizeof(T)>;
-        return dispatch<reduce_kernel<vector_bit_or>>(
-                   uncomposable_source<T, Source<T>>{a, static_cast<T>(most)}, count, word{0}) == 0;
+        const word all = dispatch<reduce_kernel<vector_bit_or>>(
+            uncomposable_source<T, Source<T>>{a, static_cast<T>(most)}, count, word{0});
+        return all >> (8 * sizeof all - 1) == 0;
     } else {
         for (std::size_t index = 0; index < count; ++index) {
             if (!composable(constant_source<T>{read_one<T>(a, index)}, 1, most)) return false;
@@ -147,12 +148,11 @@ public:
         return static_cast<Result>(at.b);
     }
 
-    // A copy that also composes coefficients a little above 1.
-    [[nodiscard]] recurrence_job with_growth() const {
-        recurrence_job copy = *this;
-        copy.most_ = most_composable;
-        return copy;
-    }
+    // Composes coefficients a little above 1 too, from now on.
+    void allow_growth() { most_ = most_composable; }
+
+    // For pieces that `reduce` has found composable.
+    void skip_checks() { checks_ = false; }
 
 private:
     // `use(piece, run)` chooses where `run` writes, and returns its result.
@@ -164,7 +164,7 @@ private:
             const piece next{range.take(output::capacity), prefetch_distance<Result>(size_)};
             const auto a = a_.source(next, staged_a.values);
             if constexpr (rounds) {
-                map.stopped = !composable(a, next.size(), most_);
+                map.stopped = checks_ && !composable(a, next.size(), most_);
                 if (map.stopped) break;
             }
             const auto b = b_.source(next, staged_b.values);
@@ -181,6 +181,7 @@ private:
     Out out_;
     stream_guard stores_;
     double most_ = 1;
+    bool checks_ = true;
 };
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

@@ -149,8 +149,7 @@ private:
     }
 };
 
-// Each coefficient as 0 if it is composable and as something else if not, so that a reduction can
-// tell.
+// Each coefficient as a word whose top bit is set unless it is composable, for a reduction to find.
 template <std::floating_point Element, class Source>
 struct uncomposable_source {
     Source coefficients;
@@ -164,7 +163,7 @@ struct uncomposable_source {
         const auto size =
             bits_as<Word>(coefficients.template read<Element, Lanes>(index)).lanes & ~sign;
         // Each difference has its top bit set where it is negative.
-        return {((limit - size) | ((size - least) & (0 - size))) & sign};
+        return {(limit - size) | ((size - least) & (0 - size))};
     }
     PARSCAN_INLINE void read_ahead(std::size_t index) const { coefficients.read_ahead(index); }
 };
