@@ -136,7 +136,7 @@ Iterator offset_by(Iterator position, std::ptrdiff_t offset) {
 
 // Counts a workload in units of `elements` each.
 constexpr workload in_units(workload load, std::size_t units, std::size_t elements) {
-    load.predictable = load.predictable && load.size / load.per_worker < tuning::brief_shares;
+    load.predictable = load.is_brief();
     load.size = units;
     load.grain = larger(load.grain / larger(elements, 1), 1);
     load.per_worker = larger(load.per_worker / larger(elements, 1), 1);

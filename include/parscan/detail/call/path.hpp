@@ -70,16 +70,41 @@ PARSCAN_INLINE constexpr path choose_path(const Policy& policy, const workload& 
                                                                                : path::one_thread;
 }
 
+// Only `par` leaves sleeping workers alone.
+template <class Policy>
+concept spares_sleepers = names_one_of<Policy, tag::par> &&
+                          sleeping_backend<decltype(std::declval<const Policy&>().where())>;
+
+// The path of a call. A backend judges by the pause since it was last asked whether its workers are
+// awake, so it is asked again at the end. A loop of long calls would otherwise seem to be all
+// pauses.
+template <execution_policy Policy>
+class chosen_path {
+public:
+    PARSCAN_INLINE chosen_path(const Policy& policy, const workload& load, overlap shared)
+        : policy_(&policy), on_workers_(choose_path(policy, load, shared) == path::workers) {}
+    chosen_path(const chosen_path&) = delete;
+    chosen_path& operator=(const chosen_path&) = delete;
+
+    PARSCAN_INLINE ~chosen_path() {
+        if constexpr (spares_sleepers<Policy>) {
+            if (on_workers_) static_cast<void>(policy_->where().takes_brief_work());
+        }
+    }
+
+    [[nodiscard]] bool on_workers() const { return on_workers_; }
+
+private:
+    const Policy* policy_;
+    bool on_workers_;
+};
+
 // The chunks of a job; nothing if it is to run on the calling thread.
 template <execution_policy Policy>
 PARSCAN_NOINLINE maybe<plan> plan_for(const Policy& policy, const workload& load) {
     auto where = policy.where();
-    if constexpr (names_one_of<Policy, tag::par> && sleeping_backend<decltype(where)>) {
-        // The caller alone would be done before sleeping workers had woken.
-        if (load.predictable && policy.fixed_grain() == 0 &&
-            load.size / load.per_worker < tuning::brief_shares && !where.takes_brief_work()) {
-            return {};
-        }
+    if constexpr (spares_sleepers<Policy>) {
+        if (load.is_brief() && policy.fixed_grain() == 0 && !where.takes_brief_work()) return {};
     }
     return make_plan(load, policy.fixed_grain(),
                      smaller(policy.thread_limit(), where.concurrency()));
@@ -113,11 +138,12 @@ PARSCAN_NOINLINE carry_of<Job> run_planned(Job& work, carry_of<Job>& seed,
 // Returns `seed` combined with the aggregates of all elements.
 template <goal Goal = goal::scan, execution_policy Policy, scan_job Job>
 carry_of<Job> run_job(const Policy& policy, Job& work, carry_of<Job> seed,
-                      [[maybe_unused]] overlap shared = overlap::none) {
+                      overlap shared = overlap::none) {
+    const workload load = work.load();
+    const chosen_path chosen(policy, load, shared);
     if constexpr (!one_thread<Policy>) {
         using algorithm = typename Policy::algorithm;
-        const workload load = work.load();
-        if (choose_path(policy, load, shared) == path::workers) {
+        if (chosen.on_workers()) {
             const maybe<plan> chunks = plan_for(policy, load);
             // A single pass on one worker is the serial scan.
             if (chunks && ((*chunks).workers > 1 || (*chunks).fixed || Goal != goal::scan ||
@@ -142,18 +168,17 @@ PARSCAN_INLINE maybe<Value> run_from(const Policy& policy, Job& work, maybe<Valu
 // Runs a chained job from a carry, and returns the last prefix. The networks have no aggregates to
 // work on, so they are `three_phase` here.
 template <execution_policy Policy, chained_job Job>
-typename Job::aggregate run_chain([[maybe_unused]] const Policy& policy, Job& work,
-                                  typename Job::aggregate carry, [[maybe_unused]] overlap shared) {
+typename Job::aggregate run_chain(const Policy& policy, Job& work, typename Job::aggregate carry,
+                                  overlap shared) {
+    const workload load = work.load();
+    const chosen_path chosen(policy, load, shared);
     if constexpr (!one_thread<Policy>) {
-        const workload load = work.load();
-        maybe<plan> tiles = choose_path(policy, load, shared) == path::workers
-                                ? plan_for(policy, load)
-                                : maybe<plan>();
+        maybe<plan> tiles = chosen.on_workers() ? plan_for(policy, load) : maybe<plan>();
         if (tiles && (*tiles).workers > 1) {
             typename typed_chain<Job>::storage storage{std::move(carry)};
             typed_chain<Job> erased(work, storage);
             auto where = policy.where();
-            if constexpr (names_one_of<Policy, tag::par> && sleeping_backend<decltype(where)>) {
+            if constexpr (spares_sleepers<Policy>) {
                 if (!where.takes_brief_work())
                     (*tiles).size -= storage.first = chain_while_brief(*tiles, erased);
                 if ((*tiles).size == 0) return std::move(storage.carry);
@@ -171,11 +196,11 @@ typename Job::aggregate run_chain([[maybe_unused]] const Policy& policy, Job& wo
 
 // Calls a job on ranges that cover all its elements.
 template <execution_policy Policy, independent_job Job>
-void run_independent(const Policy& policy, Job work,
-                     [[maybe_unused]] overlap shared = overlap::none) {
+void run_independent(const Policy& policy, Job work, overlap shared = overlap::none) {
     const workload load = work.load();
+    const chosen_path chosen(policy, load, shared);
     if constexpr (!one_thread<Policy>) {
-        if (choose_path(policy, load, shared) == path::workers) {
+        if (chosen.on_workers()) {
             if (const maybe<plan> chunks = plan_for(policy, load)) {
                 auto where = policy.where();
                 return share_chunks([&where](phased_work& phases) { where.run(phases); }, *chunks,

@@ -26,6 +26,11 @@ struct workload {
     bool fixed_grouping = false; // it rounds, so each `grain` elements must be a tile of their own
     bool defers_finish = false;  // from memory, it finishes one chunk while it reduces the next
     bool large_memos = false;    // its memos grow with the chunk
+
+    // Whether one thread would be done before sleeping workers had woken.
+    [[nodiscard]] constexpr bool is_brief() const {
+        return predictable && size / per_worker < tuning::brief_shares;
+    }
 };
 
 // Jobs are cheap to copy, and each worker uses its own copy.
