@@ -9,6 +9,7 @@
 #include <parscan/detail/io/iterators.hpp>
 #include <parscan/detail/scan/buffered.hpp>
 #include <parscan/detail/scan/generic_job.hpp>
+#include <parscan/detail/scan/log_sum_job.hpp>
 #include <parscan/detail/scan/loop.hpp>
 #include <parscan/detail/scan/mode.hpp>
 #include <parscan/detail/scan/plain_scanner.hpp>
@@ -32,6 +33,13 @@ concept scans_in_chunks =
     (Input::readable_twice ||
      (keeps_values<Out, Value> && !has_kernel<Op, Value, typename Input::value>));
 
+template <mode Mode, class Value, class Input, class Out, class Op>
+struct rows_job_for : std::type_identity<rows_scan_job<Mode, Value, Input, Out, Op>> {};
+
+template <mode Mode, ieee_number Value, class Input, class Out>
+struct rows_job_for<Mode, Value, Input, Out, log_add_exp>
+    : std::type_identity<log_sum_job<Mode, Value, Input, Out>> {};
+
 template <mode Mode, class Policy, class Input, class Out, class Value, class Op>
 PARSCAN_NOINLINE maybe<Value> scan_in_chunks(const Policy& policy, Input in, std::size_t size,
                                              Out out, Op op, maybe<Value> seed, overlap shared) {
@@ -42,8 +50,8 @@ PARSCAN_NOINLINE maybe<Value> scan_in_chunks(const Policy& policy, Input in, std
     } else {
         auto held = detail::for_workers<Value, Input>(op);
         if constexpr (runs_in_rows<Op, Value, Input>) {
-            rows_scan_job<Mode, Value, Input, Out, decltype(held)> work(in, size, out, held,
-                                                                        shared == overlap::none);
+            typename rows_job_for<Mode, Value, Input, Out, decltype(held)>::type work(
+                in, size, out, held, shared == overlap::none);
             if (rows_pay<Value>(policy, work)) {
                 const Value carry = work.first_carry(std::move(seed));
                 return detail::run_chain(policy, work, carry, shared);

@@ -36,19 +36,16 @@ public:
     [[nodiscard]] workload load() const { return memo::load(size_ - first_); }
 
     PARSCAN_NOINLINE void start(index_range range, memo& tile) {
-        tile.shape = memo::shape_for({first_ + range.begin, first_ + range.end}, size_);
+        tile.shape = shape_for(range);
         tile.rejected = tile.shape.length == 0;
         row_buffer buffer;
         if (!tile.rejected) tile.scan_rows(source_rows<Value>(in_, tile.shape, buffer.values), op_);
     }
 
-    // Elements that fill no rows are left only in the last tile, for which no other waits.
     Value chain(index_range range, const Value& carry, memo& tile) {
         const Value running = tile.find_carries(carry, op_);
         if (tile.rejected) return in_order({first_ + range.begin, first_ + range.end}, carry);
-        if (tile.shape.size() == range.size()) return running;
-
-        return in_order({tile.shape.end(), first_ + range.end}, running);
+        return after_rows(range, running, tile);
     }
 
     void finish(index_range /*range*/, memo& tile) {
@@ -66,7 +63,17 @@ public:
         keep(results);
     }
 
-private:
+protected:
+    [[nodiscard]] row_shape shape_for(index_range range) const {
+        return memo::shape_for({first_ + range.begin, first_ + range.end}, size_);
+    }
+
+    // Elements that fill no rows are left only in the last tile, for which no other waits.
+    Value after_rows(index_range range, const Value& running, const memo& tile) {
+        if (tile.shape.size() == range.size()) return running;
+        return in_order({tile.shape.end(), first_ + range.end}, running);
+    }
+
     PARSCAN_NOINLINE Value in_order(index_range range, maybe<Value> carry) {
         return *detail::scan_loop<Mode>(in_.from(range.begin), in_.stop_at(range.end),
                                         detail::advanced(out_.position(), range.begin),

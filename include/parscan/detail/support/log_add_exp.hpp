@@ -58,31 +58,61 @@ PARSCAN_INLINE constexpr T magnitude_of(T x) {
     return __builtin_bit_cast(T, __builtin_bit_cast(ieee_bits<T>, x) & ~ieee_bits<T>{0} >> 1);
 }
 
-// log(1 + exp(-x - error)), for x from zero to where that underflows.
+// The two parts of log(2). The product of the first with an exponent is exact.
 template <ieee_number T>
-PARSCAN_INLINE constexpr T log_one_plus_exp_minus(T x, T error) {
-    constexpr bool wide = sizeof(T) == 8;
-    // The product of the first part with the number of halvings is exact.
+inline constexpr T ln2_high = static_cast<T>(0x1.62e4p-1);
+template <ieee_number T>
+inline constexpr T ln2_low = static_cast<T>(1.42860682030941723212e-6L);
 
-    constexpr auto ln2_high = static_cast<T>(0x1.62e4p-1);
-    constexpr auto ln2_low = static_cast<T>(1.42860682030941723212e-6L);
-    // Adding this leaves the nearest integer in the lowest bits.
-    constexpr T rounder = 1 / std::numeric_limits<T>::epsilon();
-    const T shifted = x * static_cast<T>(1.4426950408889634) + rounder;
-    const ieee_bits<T> halvings = __builtin_bit_cast(ieee_bits<T>, shifted) & 0xFFF;
+// Adding this to a small number leaves the nearest integer in the lowest bits.
+template <ieee_number T>
+inline constexpr T rounder = 1 / std::numeric_limits<T>::epsilon();
+
+// That integer. AVX2 cannot convert one of 64 bits, but a compiler that may regroup would undo the
+// subtraction.
+template <ieee_number T>
+PARSCAN_INLINE constexpr T integer_in(T shifted) {
 #if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__)
-    const auto count = static_cast<T>(static_cast<std::int32_t>(halvings));
+    return static_cast<T>(
+        static_cast<std::int32_t>(__builtin_bit_cast(ieee_bits<T>, shifted) & 0xFFF));
 #else
-    const T count = shifted - rounder;
+    return shifted - rounder<T>;
 #endif
-    const T rest = (count * ln2_high - x) + (count * ln2_low - error);
+}
+
+// exp(-x - error), for x from zero to where that underflows.
+template <ieee_number T>
+PARSCAN_INLINE constexpr T exp_minus(T x, T error = 0) {
+    const T shifted = x * static_cast<T>(1.4426950408889634) + rounder<T>;
+    const ieee_bits<T> halvings = __builtin_bit_cast(ieee_bits<T>, shifted) & 0xFFF;
+    const T count = integer_in(shifted);
+    const T rest = (count * ln2_high<T> - x) + (count * ln2_low<T> - error);
     const T scale = power_of_half<T>(halvings / 2) * power_of_half<T>(halvings - halvings / 2);
-    const T t = scale * (1 + rest * polynomial<exp_series, wide ? 13 : 7, 1>(rest));
-    // log(1 + t) = 2 atanh(s), and 2s = t - st. A floor under z keeps its powers from underflowing.
+    return scale * (1 + rest * polynomial < exp_series, sizeof(T) == 8 ? 13 : 7, 1 > (rest));
+}
+
+// log(1 + t) = 2 atanh(s), and 2s = t - st. The larger t is, the more `Terms` it takes.
+template <std::size_t Terms, ieee_number T>
+PARSCAN_INLINE constexpr T log_one_plus_small(T t) {
     const T s = t / (2 + t);
+    // A floor under z keeps its powers from underflowing.
     constexpr T least = std::numeric_limits<T>::epsilon() / 64;
     const T z = s * s + least;
-    return t - s * (t - 2 * z * polynomial<atanh_series, wide ? 15 : 6>(z));
+    return t - s * (t - 2 * z * polynomial<atanh_series, Terms>(z));
+}
+
+// For a finite t that is not negative. 1 + t is first halved until it is less than the root of 2.
+template <ieee_number T>
+PARSCAN_INLINE constexpr T log_one_plus(T t) {
+    using bits = ieee_bits<T>;
+    constexpr auto half_root = __builtin_bit_cast(bits, static_cast<T>(0.7071067811865476));
+    const bits halvings =
+        (__builtin_bit_cast(bits, 1 + t) - half_root) >> (std::numeric_limits<T>::digits - 1);
+    const T scale = power_of_half<T>(halvings);
+    const T count =
+        integer_in(__builtin_bit_cast(T, __builtin_bit_cast(bits, rounder<T>) | halvings));
+    const T rest = log_one_plus_small < sizeof(T) == 8 ? 9 : 4 > (t * scale + (scale - 1));
+    return count * ln2_high<T> + (count * ln2_low<T> + rest);
 }
 
 template <ieee_number T>
@@ -98,7 +128,8 @@ PARSCAN_INLINE constexpr T log_of_exp_sum(T a, T b) {
     const bool adds = gap < choose(finite, reach, T{0});
     const T rounded = choose(adds, gap, T{0});
     const T error = choose(adds, high, T{0}) - (rounded + choose(adds, choose(a > b, b, a), T{0}));
-    return choose(adds, high + log_one_plus_exp_minus(rounded, error), choose(is_nan(a), a, high));
+    const T rise = log_one_plus_small < sizeof(T) == 8 ? 15 : 6 > (exp_minus(rounded, error));
+    return choose(adds, high + rise, choose(is_nan(a), a, high));
 }
 
 PARSCAN_INLINE long double log_of_exp_sum(long double a, long double b) {
