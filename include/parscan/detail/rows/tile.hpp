@@ -102,8 +102,10 @@ struct row_tile {
     }
 
     template <mode Mode, bool HasInit = false, class Out, class Op, class Segments = no_segments>
-    PARSCAN_NOINLINE void write(row_writer<Value, Out>& out, Op& op,
+    PARSCAN_NOINLINE void write(row_writer<Value, Out>& out, bool owns_next, Op& op,
                                 const Segments* segments = nullptr) {
+        // Fetching another worker's places would take them from its cache.
+        if (!owns_next) shape.ahead = 0;
         out.write(shape, [&](const auto& sink) {
             dispatch_rows<finish_rows_kernel<Group, Mode, HasInit>>(
                 sink, shape.length, +columns, &std::as_const(carries), operator_for_rows<Value>(op),

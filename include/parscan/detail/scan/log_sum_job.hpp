@@ -82,8 +82,8 @@ public:
         return this->after_rows(range, tile.shown(tile.sum), tile);
     }
 
-    void finish(index_range range, memo& tile) {
-        if (!tile.scaled) return base::finish(range, tile);
+    void finish(index_range range, memo& tile, bool owns_next) {
+        if (!tile.scaled) return base::finish(range, tile, owns_next);
         dispatch_rows<map_columns_kernel>(+tile.columns, tile.shape.length, tile.shown);
         drain_buffer(values_of(tile), tile.shape.size(),
                      detail::advanced(this->out_.position(), tile.shape.first));

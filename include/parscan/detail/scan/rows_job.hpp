@@ -48,8 +48,8 @@ public:
         return after_rows(range, running, tile);
     }
 
-    void finish(index_range /*range*/, memo& tile) {
-        if (!tile.rejected) tile.template write<Mode>(out_, op_);
+    void finish(index_range /*range*/, memo& tile, bool owns_next) {
+        if (!tile.rejected) tile.template write<Mode>(out_, owns_next, op_);
     }
 
     static constexpr std::size_t passes = 2;

@@ -26,7 +26,7 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 // A chained job without its types. Memos are known by number.
 class any_chain {
 public:
-    enum class step : std::uint8_t { start, chain, finish };
+    enum class step : std::uint8_t { start, chain, finish, finish_chunk };
 
     any_chain& operator=(const any_chain&) = delete;
 
@@ -64,7 +64,7 @@ public:
         tile = {shared_->first + tile.begin, shared_->first + tile.end};
         if (next == step::start) job_->start(tile, kept);
         if (next == step::chain) shared_->carry = job_->chain(tile, shared_->carry, kept);
-        if (next == step::finish) job_->finish(tile, kept);
+        if (next >= step::finish) job_->finish(tile, kept, next == step::finish);
     }
 
 private:
@@ -120,7 +120,7 @@ PARSCAN_NOINLINE inline void chained_single_pass(any_backend where, const plan& 
                 const index_range own = index_range{first, count}.take(each);
                 // Memory is kept busiest by writing one chunk while reading the next.
                 for (std::size_t place = 0; place < each; ++place) {
-                    run(step::finish, done, place);
+                    run(place + 1 < done.size() ? step::finish : step::finish_chunk, done, place);
                     run(step::start, own, place);
                 }
                 if (own.empty()) return;
@@ -179,7 +179,7 @@ PARSCAN_NOINLINE typename Job::aggregate serial_chain(Job& work, typename Job::a
         const index_range tile = rest.take(load.grain);
         work.start(tile, memo);
         carry = work.chain(tile, carry, memo);
-        work.finish(tile, memo);
+        work.finish(tile, memo, true);
     }
     return carry;
 }

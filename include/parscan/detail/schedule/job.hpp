@@ -90,12 +90,13 @@ concept checked_job = requires(const typename Job::aggregate& value) {
 
 // A job with no aggregates. It can `start` a tile without its carry and keep the work in a memo.
 // `chain` then quickly makes the inclusive prefix of the carry, and `finish` writes the results.
+// It is told whether the same worker writes the next tile, whose places it may then prefetch.
 template <class Job>
 concept chained_job = job<Job> && requires(Job& work, index_range range, typename Job::memo& memo,
                                            const typename Job::aggregate& carry) {
     work.start(range, memo);
     { work.chain(range, carry, memo) } -> std::same_as<typename Job::aggregate>;
-    work.finish(range, memo);
+    work.finish(range, memo, true);
 };
 
 // A job whose `scan` is a left fold from the carry.

@@ -91,12 +91,13 @@ public:
             tile.rest, {maybe_as<partial_of<Value>>(open), true, carry.ended + tile.ended_in_rows});
     }
 
-    void finish(index_range /*range*/, memo& tile) {
+    void finish(index_range /*range*/, memo& tile, [[maybe_unused]] bool owns_next) {
         if (tile.rejected) return;
         if constexpr (Results::reduces) {
             write_totals(tile);
         } else {
-            tile.template write<Results::scan_mode, HasInit>(out_, values_.op(), &tile.segments);
+            tile.template write<Results::scan_mode, HasInit>(out_, owns_next, values_.op(),
+                                                             &tile.segments);
         }
     }
 
