@@ -4,7 +4,9 @@
 
 #include <parscan/detail/io/function.hpp>
 #include <parscan/detail/io/iterators.hpp>
+#include <parscan/detail/io/writer.hpp>
 #include <parscan/detail/scan/bounded.hpp>
+#include <parscan/detail/scan/kernel.hpp>
 #include <parscan/detail/support/compiler.hpp>
 
 #include <atomic>
@@ -61,6 +63,7 @@ struct after_carry {
     Value carry;
     const Op* op;
     Out out;
+    bool streaming = false;
 
     void operator=(const Value& value) { // NOLINT(*-unconventional-assign-operator)
         Value left = carry;
@@ -81,5 +84,48 @@ struct after_carry {
 template <class Value, class Op, class Out>
 inline constexpr bool writes_separate_objects<after_carry<Value, Op, Out>> =
     writes_separate_objects<Out>;
+
+// The vector kernels of a sum need no buffer for either output.
+
+template <floating T>
+class writer<T, range_watch<T, false>> {
+public:
+    static constexpr std::size_t capacity = writer<T, T*>::capacity;
+
+    writer(range_watch<T, false> /*out*/, bool /*streaming*/) {}
+
+    static bool buffered() { return false; }
+    static no_output place() { return {}; }
+    static void commit(std::size_t /*count*/) {}
+};
+
+template <class T>
+struct sink_after_carry {
+    T carry;
+    array_sink<T> out;
+
+    template <std::size_t Lanes, std::size_t Registers>
+    PARSCAN_KERNEL_STEP void write(std::size_t first,
+                                   const registers<T, Lanes, Registers>& group) const {
+        registers<T, Lanes, Registers> sums;
+        PARSCAN_UNROLL
+        for (std::size_t index = 0; index < Registers; ++index)
+            sums[index] = vector_plus::combine(splat<Lanes>(carry), group[index]);
+        out.write(first, sums);
+    }
+};
+
+template <floating T>
+class writer<T, after_carry<T, arithmetic_operator<vector_plus, T>, T*>> : stream_guard,
+                                                                           public writer<T, T*> {
+public:
+    writer(const after_carry<T, arithmetic_operator<vector_plus, T>, T*>& to, bool /*streaming*/)
+        : stream_guard(to.streaming), writer<T, T*>(to.out, to.streaming), carry_(to.carry) {}
+
+    sink_after_carry<T> place() { return {carry_, writer<T, T*>::place()}; }
+
+private:
+    T carry_;
+};
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

@@ -231,10 +231,22 @@ private:
             detail::write(out, carry);
             ++out;
         }
-        using shifted = after_carry<value, std::remove_const_t<decltype(held)>, Out>;
-        out = detail::route_scan<Mode>(policy_, detail::elements(first), last_,
-                                       shifted{carry, &held, std::move(out)}, op_, start)
-                  .out.out;
+        const auto scan_to = [&]<class To>(To to, bool streaming) {
+            after_carry<value, std::remove_const_t<decltype(held)>, To> shifted{
+                carry, &held, std::move(to), streaming};
+            return detail::route_scan<Mode>(policy_, detail::elements(first), last_,
+                                            std::move(shifted), op_, start)
+                .out.out;
+        };
+        if constexpr (contiguous<Out> && random_access<In>) {
+            const std::size_t size = detail::length(first, last_);
+            auto* const to = std::to_address(out);
+            scan_to(to,
+                    should_stream<value, decltype(+to)>(size, detail::overlap_of(size, to, first)));
+            detail::advance(out, size);
+        } else {
+            out = scan_to(std::move(out), false);
+        }
     }
 
     ranks group_;
