@@ -8,6 +8,7 @@
 #include <parscan/detail/simd/operators.hpp>
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/index_range.hpp>
+#include <parscan/detail/support/tuning.hpp>
 
 #include <cstddef>
 #include <type_traits>
@@ -48,7 +49,11 @@ public:
 
     void append(const Element* first, const bitmask& kept) {
         if (kept.count == 0) return;
-        dispatch<compress_kernel>(first, &kept, out_.place().data);
+        auto* place = out_.place().data;
+        if (kept.count <= tuning::few_kept)
+            kept.for_each([&](std::size_t index) { *place++ = first[index]; });
+        else
+            dispatch<compress_kernel>(first, &kept, place);
         out_.commit(kept.count);
     }
 

@@ -40,16 +40,22 @@ struct expand_job {
             if (places.empty()) continue;
             output to(detail::advanced(out, places.begin), false, buffering::to_stream);
             for (std::size_t segment = rest.segments.begin; !places.empty();) {
-                const std::size_t whole = (table[segment + 1] - places.begin) / block * block;
-                if (whole != 0) {
-                    fill_one(to, places.take(smaller(smaller(whole, output::capacity), piece_size)),
+                const std::size_t left = table[segment + 1] - places.begin;
+                const std::size_t ahead =
+                    table[smaller(segment + tuning::few_segments, segments)] - places.begin;
+                const std::size_t alone = left >= tuning::least_lone_places && ahead >= 2 * block
+                                              ? left
+                                              : left / block * block;
+                if (left == 0) {
+                    ++segment;
+                } else if (alone != 0) {
+                    fill_one(to, places.take(smaller(smaller(alone, output::capacity), piece_size)),
                              segment);
                 } else {
-                    const bool many = table[smaller(segment + tuning::few_segments, segments)] <
-                                      places.begin + piece_size;
-                    segment = fill_many(
-                        to, places.take(smaller(many ? piece_size : block, output::capacity)),
-                        segment);
+                    segment = fill_many(to,
+                                        places.take(smaller(ahead < piece_size ? piece_size : block,
+                                                            output::capacity)),
+                                        segment);
                 }
             }
         }

@@ -157,7 +157,10 @@ inline constexpr int group_bucket_bits = 12;
 // prefetched if an earlier one had at least so many of them chosen.
 inline constexpr std::size_t bits_for_a_call = 8;
 inline constexpr std::size_t least_prefetched_bits = 2;
-// `expand` looks for long segments in a piece that has fewer than so many.
+// So few of a piece are copied one by one.
+inline constexpr std::size_t few_kept = 32;
+// `expand` fills a segment alone if it has so many places, and the next few are not short either.
+inline constexpr std::size_t least_lone_places = 16;
 inline constexpr std::size_t few_segments = 4;
 // `moving_reduce` doubles windows of up to this size. The bits of floating results depend on it.
 inline constexpr std::size_t doubled_window_bytes = 512;
