@@ -178,15 +178,16 @@ void sort_by_projection(const Policy& given, Records& range, Projection& project
         const spare_array<std::size_t> order(size);
         detail::sort_into_indices(tasks, keys.data(), order.data(), size);
         const spare_array<record> spare(first, size);
-        for_indices(tasks, size,
-                    [first, size, from = order.data(), to = spare.data()](std::size_t index) {
-                        if constexpr (std::is_pointer_v<decltype(first)>)
-                            prefetch(first + from[smaller(index + 16, size - 1)], 0);
-                        to[index] = std::ranges::iter_move(detail::advanced(first, from[index]));
-                    });
-        for_indices(tasks, size, [first, from = spare.data()](std::size_t index) {
-            *detail::advanced(first, index) = std::move(from[index]);
+        for_indices(tasks, size, [first, to = spare.data()](std::size_t index) {
+            to[index] = std::ranges::iter_move(detail::advanced(first, index));
         });
+        for_indices(tasks, size,
+                    [first, size, places = order.data(), from = spare.data()](std::size_t index) {
+                        const record* const later = from + places[smaller(index + 16, size - 1)];
+                        prefetch(later, 0);
+                        prefetch(later, sizeof(record) - 1);
+                        *detail::advanced(first, index) = std::move(from[places[index]]);
+                    });
     }
 }
 
