@@ -146,6 +146,16 @@ void summed_area_table(std::size_t side) {
         parscan::inclusive_scan_axis(par, strided(in.data(), {side, side}), table, 0);
         parscan::inclusive_scan_axis(par, table, table, 1);
     });
+    // A band is still in cache for its second call, which starts on the row above it.
+    cell.add(role::ours, "par, in bands", [&] {
+        for (std::size_t top = 0; top < side; top += 128) {
+            const std::size_t height = std::min<std::size_t>(128, side - top);
+            const strided band(&out[(top + 1) * pitch + 1], {height, side}, {pitch, 1});
+            const strided taller(&out[top * pitch + 1], {height + 1, side}, {pitch, 1});
+            parscan::inclusive_scan_axis(par, strided(&in[top * side], {height, side}), band, 1);
+            parscan::inclusive_scan_axis(par, taller, taller, 0);
+        }
+    });
     run_for(cell, out, wanted, 0);
 }
 

@@ -87,6 +87,7 @@ const suite recurrence_races(53, [] {
             many_lines<float>("time first, " + count, {1, size / lines, lines},
                               goal_at(size, 1.5, 1.2));
         }
+        many_lines<float>("time last, 1024 steps,", {size / 1024, 1024, 1}, goal_at(size, 4, 3));
         many_lines<double>("time last, 500 lines,", {500, size / 500, 1}, goal_at(size, 4, 3));
         many_lines<double>("time first, 500 lines,", {1, size / 500, 500}, goal_at(size, 1.5, 1.2));
     }

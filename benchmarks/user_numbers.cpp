@@ -12,7 +12,7 @@ namespace {
 
 const suite user_numbers(41, [] {
     float_sums().reductions();
-    float_sums().by_key();
+    float_sums().by_key_and_segment();
     modular_sums().reductions();
     scan_and_reduce(
         "int std::max", 0, [](int n) { return n; }, [](int a, int b) { return std::max(a, b); });

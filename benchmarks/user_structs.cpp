@@ -33,11 +33,11 @@ struct flagged {
 
 const suite user_structs(42, [] {
     affine_maps<float>().reductions();
-    affine_maps<float>().by_key();
+    affine_maps<float>().by_key_and_segment();
     affine_maps<double>().scans();
     affine_maps<double>().reductions();
     best_subarrays().reductions();
-    best_subarrays().by_key();
+    best_subarrays().by_key_and_segment();
     using three = std::array<word, 3>;
     scan_and_reduce(
         "three uint32 sums", three{}, [](int n) { return three{static_cast<word>(n), 1, 2}; },

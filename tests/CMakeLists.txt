@@ -1,6 +1,6 @@
 include(FetchContent)
 
-# tests/run prints this file last.
+# `tests/run --all` prints this file last.
 set(skipped_file ${CMAKE_CURRENT_BINARY_DIR}/skipped.txt)
 file(WRITE ${skipped_file} "")
 function(report_skipped what package)
@@ -9,9 +9,12 @@ function(report_skipped what package)
 endfunction()
 
 # Each label has a target that builds just its tests, for builds in which all would take too long.
+add_custom_target(quick_tests)   # with the next, what tests/run runs by default
 add_custom_target(core_tests)    # a little of everything
 add_custom_target(bounds_tests)  # what AddressSanitizer has most to find in
 add_custom_target(threads_tests) # the same for ThreadSanitizer
+
+add_dependencies(quick_tests core_tests)
 
 FetchContent_Declare(Catch2 GIT_REPOSITORY https://github.com/catchorg/Catch2.git GIT_TAG v3.7.1
     GIT_SHALLOW ON SYSTEM FIND_PACKAGE_ARGS CONFIG)
@@ -50,9 +53,10 @@ target_link_libraries(test_headers PRIVATE test_support)
 target_precompile_headers(test_headers PRIVATE support/catch.hpp support/samples.hpp support/setups.hpp)
 
 # Builds [FOLDER/]NAME_test.cpp. With LONG, its cases tagged [long] run as a test of their own.
+# With EXTRA, it is not among the quick tests.
 function(add_suite path)
     get_filename_component(name ${path} NAME)
-    cmake_parse_arguments(PARSE_ARGV 1 suite LONG LABEL SOURCES)
+    cmake_parse_arguments(PARSE_ARGV 1 suite "LONG;EXTRA" LABEL SOURCES)
     add_executable(${name}_test ${path}_test.cpp ${suite_SOURCES})
     target_link_libraries(${name}_test PRIVATE test_support)
     target_precompile_headers(${name}_test REUSE_FROM test_headers)
@@ -62,10 +66,13 @@ function(add_suite path)
         add_test(NAME ${name}.long COMMAND ${name}_test "[long]")
         set_tests_properties(${name}.long PROPERTIES TIMEOUT 600 LABELS long)
     endif()
-    if(suite_LABEL)
-        set_tests_properties(${name} PROPERTIES LABELS ${suite_LABEL})
-        add_dependencies(${suite_LABEL}_tests ${name}_test)
+    if(NOT suite_EXTRA)
+        list(APPEND suite_LABEL quick)
     endif()
+    foreach(label IN LISTS suite_LABEL)
+        set_property(TEST ${name} APPEND PROPERTY LABELS ${label})
+        add_dependencies(${label}_tests ${name}_test)
+    endforeach()
 endfunction()
 
 add_suite(core LABEL core SOURCES simd/optimised_test.cpp)
@@ -95,8 +102,8 @@ add_suite(runtime/concurrency LABEL threads)
 add_suite(runtime/control_groups)
 add_suite(scan/contract LONG)
 add_suite(scan/floating LONG)
-add_suite(scan/kernels_signed)
-add_suite(scan/kernels_unsigned)
+add_suite(scan/kernels_signed EXTRA)
+add_suite(scan/kernels_unsigned EXTRA)
 add_suite(scan/overflow LABEL bounds)
 add_suite(scan/ranges LONG LABEL bounds)
 add_suite(schedule/faults LONG LABEL threads SOURCES support/heap.cpp)
@@ -135,7 +142,7 @@ endblock()
 function(add_iterator_suite library header package)
     find_path(${library}_ITERATORS_DIR ${header})
     if(${library}_ITERATORS_DIR)
-        add_suite(io/${library}_iterators)
+        add_suite(io/${library}_iterators EXTRA)
         target_include_directories(${library}_iterators_test SYSTEM PRIVATE ${${library}_ITERATORS_DIR})
         target_compile_options(${library}_iterators_test PRIVATE -O1)
     else()
@@ -149,6 +156,7 @@ add_iterator_suite(thrust thrust/iterator/zip_iterator.h libthrust-dev)
 if(TARGET parscan::mpi AND MPIEXEC_EXECUTABLE)
     add_executable(mpi_test mpi/mpi_test.cpp support/heap.cpp)
     target_link_libraries(mpi_test PRIVATE test_support parscan::mpi)
+    target_compile_options(mpi_test PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O1>)
     foreach(ranks RANGE 1 5)
         add_test(NAME mpi.${ranks} COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:mpi_test>)
         set_tests_properties(mpi.${ranks} PROPERTIES TIMEOUT 300 ENVIRONMENT "${parscan_mpi_test_environment}")

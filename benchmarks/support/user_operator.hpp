@@ -6,10 +6,10 @@
 #include "support/peers.hpp"
 #include "support/race.hpp"
 
+#include <oneapi/tbb/parallel_for.h>
 #include <parscan/parscan.hpp>
 
 #include <algorithm>
-
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -30,6 +30,13 @@ template <class T, class Op>
         out[index] = running = keys[index] == keys[index - 1] ? op(running, in[index]) : in[index];
 }
 
+template <class T, class Op>
+[[gnu::noinline]] void scan_each(const std::size_t* offsets, std::size_t count, const T* in, T* out,
+                                 Op op) {
+    for (; count != 0; --count, ++offsets)
+        std::partial_sum(in + offsets[0], in + offsets[1], out + offsets[0], op);
+}
+
 // `make` turns a number from 0 to 999 into an element.
 template <class T, class Make, class Op>
 class contest {
@@ -45,10 +52,12 @@ public:
         at_each_size("user reductions", name_, 2.5, 1.5, [&](race& cell) { reduce(cell); });
     }
 
-    void by_key() const {
+    void by_key_and_segment() const {
         for (const int length : {8, 2000}) {
             at_each_size("user scans by key", name_ + ", runs of " + std::to_string(length), 2, 1.3,
                          [&](race& cell) { scan_by_key(cell, length); });
+            at_each_size("user scans by segment", name_ + ", segments of " + std::to_string(length),
+                         2, 1.3, [&](race& cell) { scan_by_segment(cell, length); });
         }
     }
 
@@ -121,6 +130,27 @@ private:
             parscan::ranges::inclusive_scan_by_key(parscan::par, keys, in, out, std::equal_to<>{},
                                                    op_);
         });
+        run_for(cell, out, std::vector(out), T{});
+    }
+
+    void scan_by_segment(race& cell, int length) const {
+        const std::vector<T> in = elements(cell.size);
+        std::vector<std::size_t> offsets{0};
+        for (const int next : random_numbers<int>(cell.size, 1, 2 * length)) {
+            if (offsets.back() != cell.size)
+                offsets.push_back(
+                    std::min(offsets.back() + static_cast<std::size_t>(next), cell.size));
+        }
+        std::vector<T> out(cell.size);
+        const tbb::blocked_range<std::size_t> all(0, offsets.size() - 1);
+        const auto some = [&](const tbb::blocked_range<std::size_t>& segments) {
+            scan_each(&offsets[segments.begin()], segments.size(), in.data(), out.data(), op_);
+        };
+        some(all);
+        cell.add(role::baseline, "plain loop", [&] { some(all); });
+        cell.add(role::peer, "tbb::parallel_for", [&] { tbb::parallel_for(all, some); });
+        cell.add(role::ours, "par",
+                 [&] { parscan::segmented_inclusive_scan(parscan::par, in, offsets, out, op_); });
         run_for(cell, out, std::vector(out), T{});
     }
 

@@ -1,3 +1,4 @@
+#include "support/backwards_backend.hpp"
 #include "support/catch.hpp"
 #include "support/samples.hpp"
 #include "support/setups.hpp"
@@ -9,6 +10,33 @@
 #include <cstdint>
 #include <functional>
 #include <random>
+#include <vector>
+
+namespace {
+
+// Its workers are always asleep. It notes the last result each time that it is asked about them.
+struct asleep_backend : backwards_backend {
+    const int* result;
+    int* seen;
+
+    [[nodiscard]] bool takes_brief_work() const {
+        *seen = *result;
+        return false;
+    }
+};
+
+} // namespace
+
+TEST_CASE("brief work spares sleeping workers, and their backend learns when it ends",
+          "[policies]") {
+    std::vector<int> values(100'000, 1);
+    std::size_t runs = 0;
+    int seen = 0;
+    const auto policy = parscan::par.on(asleep_backend{{&runs}, &values.back(), &seen});
+    parscan::ranges::inclusive_scan(policy, values, values);
+    REQUIRE(runs == 0);
+    REQUIRE(seen == 100'000);
+}
 
 TEMPLATE_TEST_CASE("every operator works under every policy, backend and instruction set",
                    "[policies]", std::plus<>, std::multiplies<>, std::bit_and<>, std::bit_or<>,

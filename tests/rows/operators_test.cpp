@@ -17,6 +17,7 @@
 #include <numeric>
 #include <random>
 #include <ranges>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <tuple>
@@ -103,6 +104,49 @@ TEST_CASE("a log_add_exp scan follows inputs that climb by thousands") {
         }
         REQUIRE(worst < 1e-14);
     });
+}
+
+TEMPLATE_TEST_CASE("a log_add_exp scan is accurate whether or not its tiles can be scaled", "",
+                   float, double) {
+    using T = TestType;
+    for_each_seed(24, [](std::mt19937_64& random) {
+        const auto pick = [&](std::array<double, 4> choices) { return choices[random() % 4]; };
+        std::normal_distribution<double> noise(pick({0, -12, -900, 1e5}), pick({0.01, 1, 8, 200}));
+        const double slope = pick({0, 0, 2e-3, -0.01});
+        std::vector<T> in(9000 + random() % 9000);
+        for (std::size_t index = 0; index < in.size(); ++index)
+            in[index] = random() % 50 == 0
+                            ? -infinity<T>
+                            : static_cast<T>(noise(random) + slope * static_cast<double>(index));
+        const auto init = static_cast<T>(pick({0, -50, 3, noise.mean()}));
+        const std::size_t end = in.size() - random() % 6000;
+        in[end - 1] = random() % 2 == 0 ? infinity<T> : std::numeric_limits<T>::quiet_NaN();
+        CAPTURE(noise.mean(), noise.stddev(), slope, init);
+
+        std::vector<T> before(in.size());
+        parscan::ranges::exclusive_scan(few_workers(random), in, before, init,
+                                        parscan::log_add_exp{});
+        long double exact = init;
+        long double worst = 0;
+        for (std::size_t index = 0; index < end; exact = exact_log_add_exp(exact, in[index++])) {
+            // The last tile is a left fold, whose errors add up.
+            const std::size_t joins = index + 4400 - std::min(end, index + 4400);
+            const long double error = std::abs(before[index] - exact) / (1 + std::abs(exact));
+            worst = std::max(error / static_cast<long double>(32 + joins), worst);
+        }
+        REQUIRE(worst < std::numeric_limits<T>::epsilon());
+        require_same(std::span(before).subspan(end), std::vector(in.size() - end, in[end - 1]));
+
+        parscan::ranges::exclusive_scan(few_workers(random), in, in, init, parscan::log_add_exp{});
+        require_same(in, before);
+    });
+}
+
+TEST_CASE("a log_add_exp scan keeps the digits of results near zero") {
+    std::vector<double> in(10'000, -50);
+    in[0] = 0;
+    parscan::ranges::inclusive_scan(parscan::unseq, in, in, parscan::log_add_exp{});
+    REQUIRE(std::abs(in.back() / (9999 * std::exp(-50.0)) - 1) < 1e-12);
 }
 
 TEST_CASE("a running arg_maximum goes into two arrays; the first of equals and a NaN win") {
