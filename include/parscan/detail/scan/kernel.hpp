@@ -94,7 +94,11 @@ private:
         for (std::size_t first = left.begin; first != end; first += size) {
             registers<T, Lanes, Registers> group;
             read_group(in, first, group);
-            scan(group);
+            if constexpr (std::same_as<Source, array_source<T>> &&
+                          requires { scan(group, in.data); })
+                scan(group, in.data + first);
+            else
+                scan(group);
             values_made.see(group);
             if constexpr (!std::derived_from<Out, no_output>) {
                 PARSCAN_UNROLL

@@ -55,11 +55,13 @@ public:
         for (pack<T, Lanes>& window : earlier_) window = splat<Lanes>(op::template identity<T>());
     }
 
-    template <std::size_t Registers>
-    PARSCAN_KERNEL_STEP constexpr void operator()(registers<T, Lanes, Registers>& group) {
+    // `origin` is where the group was read from, if that is an array of `T`.
+    template <std::size_t Registers, class Origin = std::nullptr_t>
+    PARSCAN_KERNEL_STEP constexpr void operator()(registers<T, Lanes, Registers>& group,
+                                                  Origin origin = {}) {
         PARSCAN_UNROLL
         for (pack<T, Lanes>& values : group) values = mirror(values);
-        double_windows<0>(group);
+        double_windows<0>(group, origin);
         PARSCAN_UNROLL
         for (pack<T, Lanes>& values : group) {
             values = mirror(running_ = op::combine(running_, values));
@@ -82,17 +84,24 @@ private:
         return x;
     }
 
-    template <std::size_t Level, std::size_t Registers>
-    PARSCAN_KERNEL_STEP constexpr void double_windows(registers<T, Lanes, Registers>& group) {
+    template <std::size_t Level, std::size_t Registers, class Origin>
+    PARSCAN_KERNEL_STEP constexpr void double_windows(registers<T, Lanes, Registers>& group,
+                                                      [[maybe_unused]] Origin origin) {
         if constexpr (Level < doublings) {
             PARSCAN_UNROLL
-            for (pack<T, Lanes>& values : group) {
-                const auto before = shift_in<std::size_t{1} << Level>(earlier_[Level], values);
+            for (std::size_t index = 0; index < Registers; ++index) {
+                pack<T, Lanes>& values = group[index];
+                auto before = shift_in<std::size_t{1} << Level>(earlier_[Level], values);
+                // On AVX2 a load is quicker than that shift. The element before the group may be
+                // overwritten by now.
+                if constexpr (std::is_pointer_v<Origin> && sizeof values == 32) {
+                    if (index != 0) before = mirror(load<T, Lanes>(origin + index * Lanes - 1));
+                }
                 earlier_[Level] = values;
                 values = op::combine(before, values);
                 if constexpr (Level + 1 == doublings) make_opaque(values.lanes); // from `running_`
             }
-            double_windows<Level + 1>(group);
+            double_windows<Level + 1>(group, nullptr);
         }
     }
 

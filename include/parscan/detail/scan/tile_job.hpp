@@ -5,6 +5,7 @@
 #include <parscan/detail/io/stream.hpp>
 #include <parscan/detail/io/writer.hpp>
 #include <parscan/detail/schedule/job.hpp>
+#include <parscan/detail/simd/dispatch.hpp>
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/index_range.hpp>
 #include <parscan/detail/support/maybe.hpp>
@@ -48,6 +49,9 @@ public:
     [[nodiscard]] workload load() const {
         constexpr std::size_t bytes =
             Scanner::direct ? tuning::scan_bytes_per_worker : tuning::staged_bytes_per_worker;
+        // Such a job gains more from the chunks that need no reducing than from overlapping its
+        // reads and writes.
+        const bool limited_by_arithmetic = Scanner::rounds && vector_width() < 64;
         return {.size = size_,
                 .element_bytes = sizeof(value),
                 .grain = tuning::tile_of<value>,
@@ -55,7 +59,7 @@ public:
                 .reduce_percent = Scanner::reduce_percent,
                 .predictable = Scanner::direct,
                 .fixed_grouping = Scanner::rounds,
-                .defers_finish = Scanner::direct};
+                .defers_finish = Scanner::direct && !limited_by_arithmetic};
     }
 
     static aggregate combine(const aggregate& left, const aggregate& right) {
