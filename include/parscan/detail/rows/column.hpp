@@ -189,9 +189,16 @@ struct column_registers {
     PARSCAN_KERNEL_STEP void merge(const row_mask<T, Bytes>& chosen,
                                    const column_registers& other) {
         PARSCAN_UNROLL
-        for (std::size_t index = 0; index < count; ++index)
-            packs[index].lanes ^=
-                (packs[index].lanes ^ other.packs[index].lanes) & chosen[index % each].lanes;
+        for (std::size_t index = 0; index < count; ++index) {
+            auto& own = packs[index].lanes;
+            // Only AVX2 has one instruction for the first way and not for the second.
+            if constexpr (x86_vectors && sizeof own == 32)
+                own = bits_as<std::make_signed_t<word_of<T>>>(chosen[index % each]).lanes < 0
+                          ? other.packs[index].lanes
+                          : own;
+            else
+                own ^= (own ^ other.packs[index].lanes) & chosen[index % each].lanes;
+        }
     }
 };
 

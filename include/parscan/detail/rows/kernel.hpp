@@ -23,6 +23,7 @@ struct row_segments {
     static constexpr std::size_t word_bits = 8 * sizeof(word_of<T>);
 
     const word_lanes<word_of<T>>* tails; // a bit for each step
+    const word_of<T>* busy_steps;        // and one that is set at least where any row has a tail
     column<T> spare_left;                // or `init` in the second pass, if there is one
     column<T> spare_right;
     word_lanes<word_of<T>> without_carry;
@@ -38,6 +39,10 @@ struct row_segments {
             mask[index].lanes = static_cast<decltype(mask[index].lanes)>(
                 0 - (words >> static_cast<word_of<T>>(bit) & 1));
         }
+    }
+
+    [[nodiscard]] PARSCAN_INLINE bool may_end_at(std::size_t step) const {
+        return (busy_steps[step / word_bits] >> step % word_bits & 1) != 0;
     }
 
     template <std::size_t Bytes>
@@ -83,6 +88,8 @@ struct scan_rows_kernel {
                     running.read(columns[0]);
                 } else if constexpr (std::same_as<Segments, no_segments>) {
                     combine_rows(running, columns[index], *op);
+                } else if (!segments->may_end_at(step + index - 1)) {
+                    combine_rows(running, columns[index], *op);
                 } else {
                     row_mask<T, Bytes> heads;
                     segments->template read_tails<Bytes>(step + index - 1, heads);
@@ -115,24 +122,30 @@ struct finish_rows_kernel {
             column<T>* const results = few ? own : columns;
             for (std::size_t index = 0; index < Group; ++index) {
                 column_registers<T, Bytes> result = carry;
-                [[maybe_unused]] row_mask<T, Bytes> tails;
-                if constexpr (segmented) segments->template read_tails<Bytes>(step + index, tails);
+
                 if constexpr (segmented && !HasInit) {
                     if (step + index < segments->steps_with_carry)
                         segments->combine_unless(without_carry, result, columns[index], *op);
                     else
                         result.read(columns[index]);
-                    for (std::size_t part = 0; part < std::size(tails); ++part)
-                        without_carry[part].lanes |= tails[part].lanes;
+
                 } else {
                     combine_rows(result, columns[index], *op);
                 }
                 (Mode == mode::inclusive ? result : previous).write(results[index]);
                 previous = result;
-                if constexpr (segmented && HasInit) {
-                    result.read(segments->spare_left);
-                    carry.merge(tails, result);
-                    previous.merge(tails, result);
+                if constexpr (segmented) {
+                    if (!segments->may_end_at(step + index)) continue;
+                    row_mask<T, Bytes> tails;
+                    segments->template read_tails<Bytes>(step + index, tails);
+                    if constexpr (HasInit) {
+                        result.read(segments->spare_left);
+                        carry.merge(tails, result);
+                        previous.merge(tails, result);
+                    } else {
+                        for (std::size_t part = 0; part < std::size(tails); ++part)
+                            without_carry[part].lanes |= tails[part].lanes;
+                    }
                 }
             }
             out.template write<Bytes, Group>(step, results);

@@ -20,8 +20,11 @@ struct row_tails {
 
     row_tails() {} // NOLINT(*-member-init, *-use-equals-default): must not be zeroed
 
-    // Fills in the other members from `pieces`.
-    void find_rows(std::size_t length) {
+    // Fills in the other members from `pieces`, which have `count` tails.
+    void find_rows(std::size_t length, std::size_t count) {
+        // Among many tails, a branch on each step would be mispredicted.
+        for (word& bits : busy_steps)
+            bits = count > length / 8 ? static_cast<word>(UINT64_MAX) : word{0};
         for (std::size_t row = 0; row < row_count; ++row) {
             first[row] = length;
             for (std::size_t index = divide_up(length, word_bits); index-- > 0;) {
@@ -29,6 +32,7 @@ struct row_tails {
                 const std::uint64_t bits =
                     bits_from(row * length + step, smaller(word_bits, length - step));
                 steps[index].lanes[row] = static_cast<word>(bits);
+                busy_steps[index] |= static_cast<word>(bits);
                 if (bits != 0) first[row] = step + static_cast<std::size_t>(std::countr_zero(bits));
             }
         }
@@ -40,6 +44,7 @@ struct row_tails {
 
     operands<bitmask, Longest * row_count / bitmask::capacity + 2> pieces;
     operands<word_lanes<word>, divide_up(Longest, word_bits)> steps;
+    operands<word, divide_up(Longest, word_bits)> busy_steps;
     operands<std::size_t, row_count>
         first; // the step of each row's first tail; its length if it has none
 

@@ -71,8 +71,9 @@ public:
         tile.rejected =
             tile.ended_in_rows + 1 >= tile.shape.size(); // there may be nothing to combine
         if (tile.rejected) return;
-        tile.tails.find_rows(tile.shape.length);
+        tile.tails.find_rows(tile.shape.length, tile.ended_in_rows);
         tile.segments.tails = tile.tails.steps;
+        tile.segments.busy_steps = tile.tails.busy_steps;
         std::size_t neighbours = 0;
         while (tile.tails[neighbours]) ++neighbours;
         set_spare(tile, element(tile.shape.first + neighbours),
