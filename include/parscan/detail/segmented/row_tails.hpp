@@ -22,9 +22,9 @@ struct row_tails {
 
     // Fills in the other members from `pieces`, which have `count` tails.
     void find_rows(std::size_t length, std::size_t count) {
+        if (count <= length / 8) return place_each_tail(length);
         // Among many tails, a branch on each step would be mispredicted.
-        for (word& bits : busy_steps)
-            bits = count > length / 8 ? static_cast<word>(UINT64_MAX) : word{0};
+        for (word& bits : busy_steps) bits = static_cast<word>(UINT64_MAX);
         for (std::size_t row = 0; row < row_count; ++row) {
             first[row] = length;
             for (std::size_t index = divide_up(length, word_bits); index-- > 0;) {
@@ -32,7 +32,7 @@ struct row_tails {
                 const std::uint64_t bits =
                     bits_from(row * length + step, smaller(word_bits, length - step));
                 steps[index].lanes[row] = static_cast<word>(bits);
-                busy_steps[index] |= static_cast<word>(bits);
+
                 if (bits != 0) first[row] = step + static_cast<std::size_t>(std::countr_zero(bits));
             }
         }
@@ -49,6 +49,22 @@ struct row_tails {
         first; // the step of each row's first tail; its length if it has none
 
 private:
+    void place_each_tail(std::size_t length) {
+        for (word_lanes<word>& bits : steps) bits = {};
+        for (word& bits : busy_steps) bits = 0;
+        for (std::size_t& step : first) step = length;
+        for (std::size_t start = 0; start < length * row_count; start += bitmask::capacity) {
+            pieces[start / bitmask::capacity].for_each([&](std::size_t tail) {
+                const std::size_t row = (start + tail) / length;
+                const std::size_t step = (start + tail) % length;
+                const auto bit = static_cast<word>(word{1} << step % word_bits);
+                steps[step / word_bits].lanes[row] |= bit;
+                busy_steps[step / word_bits] |= bit;
+                first[row] = smaller(first[row], step);
+            });
+        }
+    }
+
     [[nodiscard]] std::uint64_t bits_from(std::size_t index, std::size_t count) const {
         const auto word_at = [this](std::size_t at) {
             return pieces[at / bitmask::capacity].words[at % bitmask::capacity / 64];
