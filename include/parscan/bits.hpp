@@ -34,7 +34,7 @@ public:
     }
 
     [[nodiscard]] constexpr auto begin() const {
-        return detail::bit_iterator(detail::start_of(words_), 0);
+        return detail::bit_iterator(detail::start_of(words_));
     }
     [[nodiscard]] constexpr auto end() const { return detail::advanced(begin(), count_); }
 

@@ -4,8 +4,8 @@
 
 #include <parscan/detail/axis/line_space.hpp>
 #include <parscan/detail/call/path.hpp>
+#include <parscan/detail/io/indexed_position.hpp>
 #include <parscan/detail/io/iterators.hpp>
-#include <parscan/detail/io/zip_iterator.hpp>
 
 #include <cstddef>
 #include <iterator>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <parscan/detail/compaction/bitmask.hpp>
+#include <parscan/detail/io/indexed_position.hpp>
 #include <parscan/detail/io/input.hpp>
 #include <parscan/detail/io/iterators.hpp>
 #include <parscan/detail/support/compiler.hpp>
@@ -8,7 +9,6 @@
 
 #include <array>
 #include <bit>
-#include <compare>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -20,48 +20,28 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 
 // Reads the bits of a sequence of words, from the lowest bit of each.
 template <class Words>
-class bit_iterator {
+class bit_iterator : public indexed_position<bit_iterator<Words>> {
 public:
-    using iterator_category = std::random_access_iterator_tag;
     using value_type = bool;
-    using difference_type = std::ptrdiff_t;
     using reference = bool;
-    using pointer = void;
 
     bit_iterator() = default;
-    constexpr bit_iterator(Words words, difference_type index) : words_(words), index_(index) {}
+    explicit constexpr bit_iterator(Words words) : words_(words) {}
 
     [[nodiscard]] constexpr const Words& words() const { return words_; }
-    [[nodiscard]] constexpr std::size_t index() const { return static_cast<std::size_t>(index_); }
+    [[nodiscard]] constexpr std::size_t bit() const {
+        return static_cast<std::size_t>(this->index);
+    }
 
     PARSCAN_INLINE constexpr bool operator*() const {
         constexpr std::size_t width = 8 * sizeof(value_of<Words>);
-        return (static_cast<std::uint64_t>(*detail::advanced(words_, index() / width)) >>
-                    index() % width &
+        return (static_cast<std::uint64_t>(*detail::advanced(words_, bit() / width)) >>
+                    bit() % width &
                 1) != 0;
     }
-    constexpr bool operator[](difference_type count) const { return *(*this + count); }
-
-    constexpr bit_iterator& operator+=(difference_type count) { return index_ += count, *this; }
-    constexpr bit_iterator& operator-=(difference_type count) { return *this += -count; }
-    constexpr bit_iterator& operator++() { return *this += 1; }
-    constexpr bit_iterator& operator--() { return *this -= 1; }
-    constexpr bit_iterator operator++(int) { return {words_, index_++}; }
-    constexpr bit_iterator operator--(int) { return {words_, index_--}; }
-    constexpr bit_iterator operator+(difference_type count) const {
-        return {words_, index_ + count};
-    }
-    constexpr bit_iterator operator-(difference_type count) const { return *this + -count; }
-    friend constexpr bit_iterator operator+(difference_type count, const bit_iterator& at) {
-        return at + count;
-    }
-    constexpr difference_type operator-(const bit_iterator& at) const { return index_ - at.index_; }
-    constexpr bool operator==(const bit_iterator& at) const { return index_ == at.index_; }
-    constexpr auto operator<=>(const bit_iterator& at) const { return index_ <=> at.index_; }
 
 private:
     Words words_{};
-    difference_type index_ = 0;
 };
 
 // A predicate without state need only be asked about `true` and `false`, so its input can be read a

@@ -103,8 +103,8 @@ void evaluate_predicate(Input& predicate, index_range range, std::size_t size, b
         dispatch<equality_kernel<Wanted>>(left, right, range.size(), ahead, &selected);
     } else if constexpr (tests_bits<Input>) {
         const auto first = detail::advanced(predicate.position(), range.begin);
-        dispatch<load_bits_kernel>(
-            first.words(), index_range{first.index(), first.index() + range.size()}, &selected);
+        dispatch<load_bits_kernel>(first.words(),
+                                   index_range{first.bit(), first.bit() + range.size()}, &selected);
         // The predicate sees only values that the piece has.
         const bool ones =
             selected.count != 0 && detail::call_as<bool>(predicate.function(), true) == Wanted;

@@ -40,7 +40,7 @@ constexpr unsigned_of_size<sizeof(T)> opencl_identity() {
     constexpr bool floating = std::floating_point<T>;
     constexpr word ones = ~word{0};
     constexpr word sign = std::is_signed_v<T> ? ~(ones >> 1) : 0;
-    constexpr word infinity = sizeof(T) == 4 ? 0x7f800000 : 0x7ff0000000000000;
+    constexpr word infinity = infinity_bits<std::conditional_t<sizeof(T) == 4, float, double>>;
     if (std::same_as<Op, vector_plus>) return floating ? sign : 0;
     if (std::same_as<Op, vector_multiplies>) return __builtin_bit_cast(word, T{1});
     if (std::same_as<Op, vector_minimum>) return floating ? infinity : ones ^ sign;

@@ -3,6 +3,7 @@
 // A recurrence of complex numbers, as a scan of maps in rows.
 
 #include <parscan/detail/call/arguments.hpp>
+#include <parscan/detail/io/indexed_position.hpp>
 #include <parscan/detail/io/zip_iterator.hpp>
 #include <parscan/detail/reduce/entry.hpp>
 #include <parscan/detail/rows/tile.hpp>

@@ -37,7 +37,6 @@ template <std::floating_point Result, class Policy, class Job, class Map>
 PARSCAN_NOINLINE Map compose_growth(const Policy& policy, Job work, Map at) {
     constexpr double tolerated = sizeof(Result) == sizeof(float) ? 0x1p24 : 0x1p10;
     constexpr double most = std::numeric_limits<Result>::max() / 256; // room to grow within a piece
-    const auto size_of = [](double x) { return x < 0 ? -x : x; };
     work.allow_growth();
     const index_range rest{at.end, work.load().size};
     const auto piece_at = [rest](std::size_t index) {
@@ -52,17 +51,16 @@ PARSCAN_NOINLINE Map compose_growth(const Policy& policy, Job work, Map at) {
     detail::run_independent(policy, pieces_job<Job, decltype(reduce)>{work, maps.size(), reduce});
 
     double x = at.b;
-    double largest = size_of(x);
+    double largest = magnitude_of(x);
     double magnified = largest; // the most that any earlier x has been scaled to
     std::size_t count = 0;
     for (; count < maps.size() && !maps[count].stopped; ++count) {
         Map& map = maps[count];
         const double next = map.b + map.a.times(x);
-        if (!is_finite(next) || size_of(next) > most) break;
-        magnified =
-            vector_maximum::pick(pack<double, 1>{size_of(map.a.times(magnified))}, {size_of(next)})
-                .lanes;
-        if (size_of(next) > largest) largest = size_of(next);
+        if (!is_finite(next) || magnitude_of(next) > most) break;
+        magnified = magnitude_of(map.a.times(magnified));
+        if (magnitude_of(next) > magnified) magnified = magnitude_of(next);
+        if (magnitude_of(next) > largest) largest = magnitude_of(next);
         if (magnified / tolerated > largest) return at;
         map.b = std::exchange(x, next);
     }

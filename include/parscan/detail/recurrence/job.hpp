@@ -35,8 +35,7 @@ struct constant_reader {
 
 template <arithmetic T>
 bool composable(constant_source<T> a, std::size_t /*count*/, double most) {
-    const auto value = static_cast<double>(a.value);
-    const double size = value < 0 ? -value : value;
+    const double size = magnitude_of(static_cast<double>(a.value));
     return size == 0 || (size >= least_composable && size <= most);
 }
 

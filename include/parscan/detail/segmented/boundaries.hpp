@@ -129,16 +129,6 @@ private:
         std::size_t segment;
     };
 
-    template <class Predicate>
-    static std::size_t first_not(index_range among, Predicate holds) {
-        while (!among.empty()) {
-            const std::size_t middle = among.begin + among.size() / 2;
-            among = holds(middle) ? index_range{middle + 1, among.end}
-                                  : index_range{among.begin, middle};
-        }
-        return among.begin;
-    }
-
     // No more segments than units can lie between `known` and the result. A segment's end stays
     // with its last element.
     [[nodiscard]] boundary find(std::size_t units, const boundary& known) const {

@@ -6,6 +6,7 @@
 #include <parscan/detail/io/staging.hpp>
 #include <parscan/detail/simd/dispatch.hpp>
 #include <parscan/detail/simd/pack.hpp>
+#include <parscan/detail/support/choose.hpp>
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/index_range.hpp>
 #include <parscan/detail/support/number.hpp>
@@ -20,11 +21,6 @@
 namespace parscan::detail::inline PARSCAN_TARGET {
 
 constexpr int bit_length(std::uint64_t value) { return 64 - std::countl_zero(value); }
-
-// These are written out because there is no infinity under -ffinite-math-only.
-template <std::floating_point Key>
-inline constexpr auto infinity_bits =
-    static_cast<unsigned_of_size<sizeof(Key)>>(sizeof(Key) == 4 ? 0x7f800000 : 0x7ff0000000000000);
 
 // An unsigned integer that orders as the key does: both zeros equal, and all NaNs equal and last.
 template <arithmetic Key>

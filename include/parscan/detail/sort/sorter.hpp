@@ -105,12 +105,8 @@ private:
     [[nodiscard]] PARSCAN_NOINLINE index_range first_large_bucket(Records data, index_range rest,
                                                                   const digit<Key>& by) const {
         const auto start_of_bucket = [&](std::uint32_t bucket, index_range within) {
-            while (!within.empty()) {
-                const std::size_t middle = within.begin + within.size() / 2;
-                within = by(data.key(middle)) < bucket ? index_range{middle + 1, within.end}
-                                                       : index_range{within.begin, middle};
-            }
-            return within.begin;
+            return first_not(within,
+                             [&](std::size_t index) { return by(data.key(index)) < bucket; });
         };
         while (rest.size() > largest_bucket_) {
             const std::size_t probe = rest.begin + largest_bucket_;

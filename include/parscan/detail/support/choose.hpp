@@ -17,6 +17,16 @@ concept ieee_number = std::same_as<T, float> || std::same_as<T, double>;
 template <ieee_number T>
 using ieee_bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
 
+// These are written out because there is no infinity under -ffinite-math-only.
+template <ieee_number T>
+inline constexpr auto infinity_bits =
+    static_cast<ieee_bits<T>>(sizeof(T) == 4 ? 0x7f800000 : 0x7ff0000000000000);
+
+template <ieee_number T>
+PARSCAN_INLINE constexpr T magnitude_of(T x) {
+    return __builtin_bit_cast(T, __builtin_bit_cast(ieee_bits<T>, x) & ~ieee_bits<T>{0} >> 1);
+}
+
 template <class T>
 PARSCAN_INLINE constexpr T choose(bool first, const T& one, const T& other) {
     if constexpr (ieee_number<T>) {
@@ -35,8 +45,8 @@ template <class T>
 PARSCAN_INLINE constexpr bool is_nan(const T& x) {
 #if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
     if constexpr (ieee_number<T>) {
-        constexpr ieee_bits<T> infinity = sizeof(T) == 4 ? 0xFFULL << 23 : 0x7FFULL << 52;
-        return __builtin_bit_cast(ieee_bits<T>, x) << 1 > infinity << 1;
+
+        return __builtin_bit_cast(ieee_bits<T>, x) << 1 > infinity_bits<T> << 1;
     }
 #endif
     if constexpr (std::equality_comparable<T>)

@@ -36,4 +36,15 @@ struct index_range {
     }
 };
 
+// The first index for which `holds` is false, if it is true for all before that.
+template <class Predicate>
+std::size_t first_not(index_range among, Predicate holds) {
+    while (!among.empty()) {
+        const std::size_t middle = among.begin + among.size() / 2;
+        among =
+            holds(middle) ? index_range{middle + 1, among.end} : index_range{among.begin, middle};
+    }
+    return among.begin;
+}
+
 } // namespace parscan::detail::inline PARSCAN_TARGET

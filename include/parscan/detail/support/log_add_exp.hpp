@@ -53,11 +53,6 @@ PARSCAN_INLINE constexpr T power_of_half(ieee_bits<T> exponent) {
     return __builtin_bit_cast(T, (limits::max_exponent - 1 - exponent) << (limits::digits - 1));
 }
 
-template <ieee_number T>
-PARSCAN_INLINE constexpr T magnitude_of(T x) {
-    return __builtin_bit_cast(T, __builtin_bit_cast(ieee_bits<T>, x) & ~ieee_bits<T>{0} >> 1);
-}
-
 // The two parts of log(2). The product of the first with an exponent is exact.
 template <ieee_number T>
 inline constexpr T ln2_high = static_cast<T>(0x1.62e4p-1);
