@@ -192,7 +192,7 @@ struct column_registers {
         for (std::size_t index = 0; index < count; ++index) {
             auto& own = packs[index].lanes;
             // Only AVX2 has one instruction for the first way and not for the second.
-            if constexpr (x86_vectors && sizeof own == 32)
+            if constexpr (sizeof own == 32)
                 own = bits_as<std::make_signed_t<word_of<T>>>(chosen[index % each]).lanes < 0
                           ? other.packs[index].lanes
                           : own;
