@@ -43,7 +43,8 @@ concept backend = requires(Backend& where, phased_work& work) {
 };
 
 // A backend may also say whether its workers are worth calling on for less work than waking takes.
-// It is also asked at the end of each call that could have used them, and must not throw.
+// Only `par` asks. It asks again at the end of a call that could have used them, so this must not
+// throw.
 template <class Backend>
 concept sleeping_backend = backend<Backend> && requires(Backend& where) {
     { where.takes_brief_work() } -> std::convertible_to<bool>;

@@ -136,6 +136,24 @@ TEST_CASE("recurrences along an axis agree with plain loops on any layout", "[pr
     });
 }
 
+TEST_CASE("a lane without a line repeats the calls of another, and mixes no lines") {
+    std::size_t mixed = 0;
+    const auto join = [&mixed](map f, map g) {
+        mixed += f.factor != g.factor || f.term + f.count != g.term ? 1U : 0U;
+        return map{f.factor, f.term, f.count + g.count};
+    };
+    for (const std::uint32_t lines : {9U, 18U}) {
+        for (std::uint32_t length = 1; length < 100; ++length) {
+            std::vector<map> places;
+            for (std::uint32_t index = 0; index < lines * length; ++index)
+                places.push_back({index / length, index % length, 1});
+            parscan::inclusive_scan_axis(parscan::unseq, places, places, {lines, length}, 1, join);
+            REQUIRE(places.back() == map{lines - 1, 0, length});
+        }
+    }
+    REQUIRE(mixed == 0);
+}
+
 TEST_CASE("with enough lines, each is the plain loop whatever its coefficients") {
     std::mt19937_64 random(1);
     const shape_type shape{70, 300};

@@ -212,6 +212,14 @@ TEST_CASE("a floating sum of non-negative values never falls", "[opencl]") {
     }
 }
 
+TEST_CASE("the error of a long floating sum stays small", "[opencl]") {
+    const fixture with;
+    constexpr std::size_t size = 20'000'000;
+    const cl::Buffer sums = with.upload(repeated<float>({0, 0.1F, 0.1F, 0.1F}, size));
+    opencl::inclusive_scan<float>(with.device, sums(), sums(), size);
+    REQUIRE(std::abs(with.download<float>(sums).back() / (0.075 * size) - 1) < 6e-6);
+}
+
 TEST_CASE("a buffer may be larger than 4 GB", "[opencl][long]") {
     using word = std::uint32_t;
     const fixture with;

@@ -33,12 +33,12 @@ bool must_copy_lines(std::size_t count, const offsets& apart) {
 // A panel whose steps are 1 apart in every array, or -1 apart in every array.
 template <class Kernel, row_value T>
 struct contiguous_lines {
-    panel_shape shape;
-    std::size_t done;   // the steps before the panel
-    std::size_t length; // of a line
-    bool copied;
-    bool from_memory;
-    bool streaming;
+    panel_shape shape{};
+    std::size_t done = 0;   // the steps before the panel
+    std::size_t length = 0; // of a line
+    bool copied = false;
+    bool from_memory = false;
+    bool streaming = false;
 
     // `strides(array)` says where the panel is in an array. `out` is null for a reduction.
     template <class Step, class Strides, class Buffers, std::size_t... Input>
@@ -49,9 +49,9 @@ struct contiguous_lines {
         const auto place = [&](auto& buffer, std::size_t array) {
             const panel_shape on_its_side{true, shape.groups, shape.lanes, 1, shape.steps};
             const panel_strides lines = turned(strides(array));
+            const bool streamed = array == line_output && copied && streaming;
             // The processor itself prefetches long lines that it reads all the time.
-            if (from_memory && (are_short() || copied) &&
-                !(array == line_output && copied && streaming))
+            if (from_memory && (are_short() || copied) && !streamed)
                 later[prefetched++] = buffer.place(on_its_side, lines, true);
             return buffer.place(on_its_side, lines, !copied);
         };

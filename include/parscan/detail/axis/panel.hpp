@@ -98,7 +98,7 @@ struct transpose_kernel {
     }
 };
 
-// The same for any number of rows. The lanes without one repeat the last.
+// The same for any number of rows. The lanes without one repeat the first, as they do everywhere.
 template <bool Reads, class Word>
 PARSCAN_NOINLINE void
 transpose_rows(unsigned char* rows, std::size_t count, std::ptrdiff_t row_bytes, std::size_t words,
@@ -110,7 +110,7 @@ transpose_rows(unsigned char* rows, std::size_t count, std::ptrdiff_t row_bytes,
     const std::size_t bytes = words * sizeof(Word);
     for (std::size_t row = 0; Reads && row < row_count; ++row)
         std::memcpy(padded.values + row * bytes,
-                    rows + as_signed(smaller(row, count - 1)) * row_bytes, bytes);
+                    rows + as_signed(row < count ? row : 0) * row_bytes, bytes);
     dispatch_rows<transpose_kernel<Reads>>(+padded.values, as_signed(bytes), words, columns, pitch,
                                            std::size_t{0});
     for (std::size_t row = 0; !Reads && row < count; ++row)
@@ -218,7 +218,6 @@ private:
             for_outer_loops([&](std::ptrdiff_t at, T* lanes) {
                 if constexpr (Reads) {
                     std::memcpy(static_cast<void*>(lanes), first_ + at, bytes);
-
                 } else {
                     copy_bytes(lanes, bytes, first_ + at, streaming);
                 }

@@ -50,7 +50,7 @@ class panel_job {
                                            vector_element<Element> && sizeof(Element) <= sizeof(T),
                                        Element, T>;
 
-    // An odd number of cache lines, if there is room.
+    // Not a power of two if there is room, so that the copies do not collide in the cache.
     static constexpr std::size_t copied_steps = larger(capacity / row_count - 1, 1) * row_count;
     using column_kernel = std::conditional_t<numbers, number_panel_kernel<Step, Mode>,
                                              column_panel_kernel<Mode, false>>;

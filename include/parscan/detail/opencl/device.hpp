@@ -53,9 +53,9 @@ public:
                                                               CL_QUEUE_PROPERTIES) &
                      CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
         cl_int code = CL_SUCCESS;
-        totals_ =
-            cl::Buffer(clCreateBuffer(context_, CL_MEM_READ_WRITE,
-                                      units_ * groups_per_unit * sizeof(cl_ulong), nullptr, &code));
+        totals_ = cl::Buffer(clCreateBuffer(context_, CL_MEM_READ_WRITE,
+                                            (units_ + 1) * groups_per_unit * sizeof(cl_ulong),
+                                            nullptr, &code));
         check_opencl(code, "clCreateBuffer");
     }
 
@@ -71,7 +71,8 @@ public:
     // the first pass `finishes_first`, p + 1 blocks keep p compute units busy in both passes.
     [[nodiscard]] cl_ulong block_for(const opencl_program& kernels, std::size_t size,
                                      bool finishes_first) const {
-        const std::size_t tile = kernels.group * 16; // or two tiles of 64-bit elements
+        // Or two tiles of 64-bit elements, or one for each part of a block.
+        const std::size_t tile = 16 * (finishes_first ? groups_per_unit : kernels.group);
         const std::size_t blocks = finishes_first ? units_ + 1 : units_ * groups_per_unit;
         return divide_up(larger(divide_up(size, blocks), least_block), tile) * tile;
     }
@@ -142,8 +143,9 @@ private:
     [[nodiscard]] opencl_program compile(const std::string& definitions,
                                          const std::string& options) const {
         for (std::size_t group = group_;;) {
-            const std::string source =
-                definitions + "#define GROUP " + std::to_string(group) + opencl_kernels;
+            const std::string source = definitions + "#define MOST_PARTS " +
+                                       std::to_string(groups_per_unit) + "\n#define GROUP " +
+                                       std::to_string(group) + opencl_kernels;
             const char* text = source.c_str();
             cl_int code = CL_SUCCESS;
             const cl::Program built(clCreateProgramWithSource(context_, 1, &text, nullptr, &code));

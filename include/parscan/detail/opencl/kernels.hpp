@@ -7,7 +7,8 @@
 namespace parscan::detail::inline PARSCAN_TARGET {
 
 // Reduce-then-scan: each work group has a block of its own, takes it in tiles, and waits for no
-// other group. Expects the macros of `opencl_definitions`, and GROUP, the work items in a group.
+// other group. Expects the macros of `opencl_definitions`, GROUP, the work items in a group, and
+// MOST_PARTS.
 inline constexpr const char* opencl_kernels = R"cl(
 #define PASTE(a, b) a##b
 #define NAME(a, b) PASTE(a, b)
@@ -209,21 +210,33 @@ kernel void reduce_blocks(global const T* in, ulong size, ulong block, global T*
     if (get_local_id(0) == 0) totals[get_group_id(0)] = total;
 }
 
-// The first pass of a scan. The totals of a floating sum must round as the scan itself does. The
-// first block needs no carry, so a CPU writes its results at once.
-kernel void start_blocks(global const T* in, ulong size, ulong block, global T* out,
-                         global T* totals, T init, int exclusive) {
-    local line lines[ROWS * RUNS];
-    T total;
-    if (GROUP == 1 && get_group_id(0) == 0)
-        total = scan_block(init, in, FIRST, END, out, exclusive, lines);
-    else
-#if FLOATING_SUM
-        total = scan_block(IDENTITY, in, FIRST, END, 0, 0, lines);
+// The long blocks of a CPU are cut into parts, each with a total, so that rounding errors stay small.
+#if GROUP == 1 && FLOATING_SUM
+#define PARTS MOST_PARTS
 #else
-        total = reduce_block(in, FIRST, END, lines);
+#define PARTS 1
 #endif
-    if (get_local_id(0) == 0) totals[get_group_id(0)] = total;
+#define EACH_PART(own) for (ulong part = (own) * PARTS; part < ((own) + 1) * PARTS; ++part)
+#define PART part * (block / PARTS), min((part + 1) * (block / PARTS), size)
+
+// The first pass of a scan. The totals of a floating sum must round as the scan itself does. The
+// first block needs no other's total, so a CPU writes its results at once.
+kernel void start_blocks(global const T* in, ulong size, ulong block, global T* out,
+                         global T* totals, T carry, int exclusive) {
+    local line lines[ROWS * RUNS];
+    EACH_PART(get_group_id(0)) {
+        T total;
+        if (GROUP == 1 && get_group_id(0) == 0)
+            total = scan_block(carry, in, PART, out, exclusive, lines);
+        else
+#if FLOATING_SUM
+            total = scan_block(IDENTITY, in, PART, 0, 0, lines);
+#else
+            total = reduce_block(in, PART, lines);
+#endif
+        if (get_local_id(0) == 0) totals[part] = total;
+        carry = combine(carry, total);
+    }
 }
 
 // For floating sums and products, on one group. Where regrouping gave an infinity or a NaN, one item
@@ -256,11 +269,12 @@ kernel void scan_blocks(global const T* in, ulong size, ulong block, global T* o
 #else
     local line lines[ROWS * RUNS];
     // Folding the earlier totals in every group costs less than another launch.
-    local T carry;
+    local T earlier;
     const ulong own = done + get_group_id(0);
-    if (get_local_id(0) == 0) carry = fold(init, totals, 0, own, 0, 0);
+    if (get_local_id(0) == 0) earlier = fold(init, totals, 0, own * PARTS, 0, 0);
     barrier(CLK_LOCAL_MEM_FENCE);
-    scan_block(carry, in, own * block, min(own * block + block, size), out, exclusive, lines);
+    T carry = earlier;
+    EACH_PART(own) carry = combine(carry, scan_block(carry, in, PART, out, exclusive, lines));
 #endif
 }
 )cl";

@@ -58,9 +58,8 @@ PARSCAN_NOINLINE Map compose_growth(const Policy& policy, Job work, Map at) {
         Map& map = maps[count];
         const double next = map.b + map.a.times(x);
         if (!is_finite(next) || magnitude_of(next) > most) break;
-        magnified = magnitude_of(map.a.times(magnified));
-        if (magnitude_of(next) > magnified) magnified = magnitude_of(next);
-        if (magnitude_of(next) > largest) largest = magnitude_of(next);
+        magnified = maximum{}(magnitude_of(map.a.times(magnified)), magnitude_of(next));
+        largest = maximum{}(largest, magnitude_of(next));
         if (magnified / tolerated > largest) return at;
         map.b = std::exchange(x, next);
     }

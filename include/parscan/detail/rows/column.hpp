@@ -191,7 +191,8 @@ struct column_registers {
         PARSCAN_UNROLL
         for (std::size_t index = 0; index < count; ++index) {
             auto& own = packs[index].lanes;
-            // Only AVX2 has one instruction for the first way and not for the second.
+            // AVX2 blends by sign bits in one instruction. AVX-512 does these bit operations in
+            // one.
             if constexpr (sizeof own == 32)
                 own = bits_as<std::make_signed_t<word_of<T>>>(chosen[index % each]).lanes < 0
                           ? other.packs[index].lanes

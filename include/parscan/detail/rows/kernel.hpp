@@ -23,8 +23,8 @@ struct row_segments {
     static constexpr std::size_t word_bits = 8 * sizeof(word_of<T>);
 
     const word_lanes<word_of<T>>* tails; // a bit for each step
-    const word_of<T>* busy_steps;        // and one that is set at least where any row has a tail
-    column<T> spare_left;                // or `init` in the second pass, if there is one
+    const word_of<T>* busy_steps; // a bit for each step, clear only if no row has a tail there
+    column<T> spare_left;         // or `init` in the second pass, if there is one
     column<T> spare_right;
     word_lanes<word_of<T>> without_carry;
     std::size_t steps_with_carry; // after these, no row has a carry
@@ -39,10 +39,6 @@ struct row_segments {
             mask[index].lanes = static_cast<decltype(mask[index].lanes)>(
                 0 - (words >> static_cast<word_of<T>>(bit) & 1));
         }
-    }
-
-    [[nodiscard]] PARSCAN_INLINE bool may_end_at(std::size_t step) const {
-        return (busy_steps[step / word_bits] >> step % word_bits & 1) != 0;
     }
 
     template <std::size_t Bytes>
@@ -72,25 +68,30 @@ struct row_segments {
     }
 };
 
+PARSCAN_INLINE bool may_end_at(const no_segments* /*none*/, std::size_t /*step*/) { return false; }
+
+template <class T>
+PARSCAN_INLINE bool may_end_at(const row_segments<T>* segments, std::size_t step) {
+    constexpr std::size_t word_bits = row_segments<T>::word_bits;
+    return (segments->busy_steps[step / word_bits] >> step % word_bits & 1) != 0;
+}
+
 // Leaves each row's own scan in `columns`. Without `keep` they are only `Group`, and end with the
 // totals.
 template <std::size_t Group>
 struct scan_rows_kernel {
     template <std::size_t Bytes, class Source, class T, class Op, class Segments>
     PARSCAN_KERNEL_STEP static void run(Source in, std::size_t length, column<T>* columns,
-                                        bool keep, Op* op,
-                                        [[maybe_unused]] const Segments* segments) {
+                                        bool keep, Op* op, const Segments* segments) {
         column_registers<T, Bytes> running{};
         for (std::size_t step = 0; step < length; step += Group, columns += keep ? Group : 0) {
             in.template read<Bytes, Group>(step, columns);
             for (std::size_t index = 0; index < Group; ++index) {
                 if (index == 0 && step == 0) {
                     running.read(columns[0]);
-                } else if constexpr (std::same_as<Segments, no_segments>) {
+                } else if (!may_end_at(segments, step + index - 1)) {
                     combine_rows(running, columns[index], *op);
-                } else if (!segments->may_end_at(step + index - 1)) {
-                    combine_rows(running, columns[index], *op);
-                } else {
+                } else if constexpr (!std::same_as<Segments, no_segments>) {
                     row_mask<T, Bytes> heads;
                     segments->template read_tails<Bytes>(step + index - 1, heads);
                     segments->combine_unless(heads, running, columns[index], *op);
@@ -122,20 +123,18 @@ struct finish_rows_kernel {
             column<T>* const results = few ? own : columns;
             for (std::size_t index = 0; index < Group; ++index) {
                 column_registers<T, Bytes> result = carry;
-
                 if constexpr (segmented && !HasInit) {
                     if (step + index < segments->steps_with_carry)
                         segments->combine_unless(without_carry, result, columns[index], *op);
                     else
                         result.read(columns[index]);
-
                 } else {
                     combine_rows(result, columns[index], *op);
                 }
                 (Mode == mode::inclusive ? result : previous).write(results[index]);
                 previous = result;
                 if constexpr (segmented) {
-                    if (!segments->may_end_at(step + index)) continue;
+                    if (!may_end_at(segments, step + index)) continue;
                     row_mask<T, Bytes> tails;
                     segments->template read_tails<Bytes>(step + index, tails);
                     if constexpr (HasInit) {

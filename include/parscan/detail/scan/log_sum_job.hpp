@@ -31,7 +31,8 @@ template <mode Mode, ieee_number T, class Input, class Out>
 class log_sum_job : public rows_scan_job<Mode, T, Input, Out, log_add_exp> {
     using base = rows_scan_job<Mode, T, Input, Out, log_add_exp>;
 
-    // exp(x - greatest), or zero where that cannot show. No product of two is subnormal.
+    // exp(x - greatest), or zero where that is too small to show. So the product of two weights is
+    // never subnormal.
     struct weight {
         T greatest;
 
@@ -42,8 +43,8 @@ class log_sum_job : public rows_scan_job<Mode, T, Input, Out, log_add_exp> {
         }
     };
 
-    // Turns a running sum into a result. The last term is too small to show, but has a normal
-    // square.
+    // Turns a running sum into a result. The constant is too small to show, and keeps the
+    // logarithm from making subnormal numbers, which are slow.
     struct results {
         T carry;
         T factor;
@@ -113,8 +114,9 @@ private:
         return true;
     }
 
-    // The results are the carry plus a logarithm, so they must not be much nearer zero than those
-    // two.
+    // A result is the carry plus a logarithm, and loses digits if the two cancel. So the tile may
+    // rise above the carry only by 1, or by half the carry's size. Beside a carry that is nearly
+    // zero, the weights that were dropped would show.
     static bool scales_accurately(T carry, T greatest) {
         if (!is_finite(carry) || magnitude_of(carry) < T{0x1p-20}) return false;
         return greatest <= carry + 1 ||

@@ -26,6 +26,7 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 // A chained job without its types. Memos are known by number.
 class any_chain {
 public:
+    // `finish_chunk` finishes a tile whose successor may belong to another worker.
     enum class step : std::uint8_t { start, chain, finish, finish_chunk };
 
     any_chain& operator=(const any_chain&) = delete;

@@ -22,7 +22,7 @@ struct row_tails {
 
     // Fills in the other members from `pieces`, which have `count` tails.
     void find_rows(std::size_t length, std::size_t count) {
-        if (count <= length / 8) return place_each_tail(length);
+        if (count <= length / tuning::steps_per_sparse_tail) return place_each_tail(length);
         // Among many tails, a branch on each step would be mispredicted.
         for (word& bits : busy_steps) bits = static_cast<word>(UINT64_MAX);
         for (std::size_t row = 0; row < row_count; ++row) {
@@ -32,7 +32,6 @@ struct row_tails {
                 const std::uint64_t bits =
                     bits_from(row * length + step, smaller(word_bits, length - step));
                 steps[index].lanes[row] = static_cast<word>(bits);
-
                 if (bits != 0) first[row] = step + static_cast<std::size_t>(std::countr_zero(bits));
             }
         }

@@ -45,7 +45,6 @@ template <class T>
 PARSCAN_INLINE constexpr bool is_nan(const T& x) {
 #if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
     if constexpr (ieee_number<T>) {
-
         return __builtin_bit_cast(ieee_bits<T>, x) << 1 > infinity_bits<T> << 1;
     }
 #endif

@@ -83,7 +83,8 @@ PARSCAN_INLINE constexpr T exp_minus(T x, T error = 0) {
     const T count = integer_in(shifted);
     const T rest = (count * ln2_high<T> - x) + (count * ln2_low<T> - error);
     const T scale = power_of_half<T>(halvings / 2) * power_of_half<T>(halvings - halvings / 2);
-    return scale * (1 + rest * polynomial < exp_series, sizeof(T) == 8 ? 13 : 7, 1 > (rest));
+    constexpr std::size_t terms = sizeof(T) == 8 ? 13 : 7;
+    return scale * (1 + rest * polynomial<exp_series, terms, 1>(rest));
 }
 
 // log(1 + t) = 2 atanh(s), and 2s = t - st. The larger t is, the more `Terms` it takes.
@@ -106,7 +107,8 @@ PARSCAN_INLINE constexpr T log_one_plus(T t) {
     const T scale = power_of_half<T>(halvings);
     const T count =
         integer_in(__builtin_bit_cast(T, __builtin_bit_cast(bits, rounder<T>) | halvings));
-    const T rest = log_one_plus_small < sizeof(T) == 8 ? 9 : 4 > (t * scale + (scale - 1));
+    constexpr std::size_t terms = sizeof(T) == 8 ? 9 : 4;
+    const T rest = log_one_plus_small<terms>(t * scale + (scale - 1));
     return count * ln2_high<T> + (count * ln2_low<T> + rest);
 }
 
@@ -123,7 +125,8 @@ PARSCAN_INLINE constexpr T log_of_exp_sum(T a, T b) {
     const bool adds = gap < choose(finite, reach, T{0});
     const T rounded = choose(adds, gap, T{0});
     const T error = choose(adds, high, T{0}) - (rounded + choose(adds, choose(a > b, b, a), T{0}));
-    const T rise = log_one_plus_small < sizeof(T) == 8 ? 15 : 6 > (exp_minus(rounded, error));
+    constexpr std::size_t terms = sizeof(T) == 8 ? 15 : 6;
+    const T rise = log_one_plus_small<terms>(exp_minus(rounded, error));
     return choose(adds, high + rise, choose(is_nan(a), a, high));
 }
 

@@ -68,6 +68,9 @@ inline constexpr std::size_t assumed_shared_cache_bytes = 16 * kib * kib;
 // The most that a worker claims at a time of data that comes from memory.
 inline constexpr std::size_t largest_claim_bytes = 512 * kib;
 
+// A tile has few tails if its rows are this many steps long for each of them.
+inline constexpr std::size_t steps_per_sparse_tail = 8;
+
 // Rows are timed against a left fold on an input of at least this size. They are kept up to this
 // percentage of its time, as so short a trial shows them at their worst.
 inline constexpr std::size_t least_trial_size = 4 * kib;
