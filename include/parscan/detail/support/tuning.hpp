@@ -87,7 +87,7 @@ inline constexpr std::size_t user_calls_per_worker = 16 * kib;
 // A call of a function on few elements times a part of them. If they prove cheap, so many calls
 // of that kind go untimed.
 inline constexpr std::size_t nanoseconds_per_worker = 4000;
-inline constexpr std::size_t timed_part = 32;
+inline constexpr std::size_t timed_part = 64;
 inline constexpr unsigned untimed_calls = 63;
 
 // The time that reducing a chunk takes, in percent of scanning it.
