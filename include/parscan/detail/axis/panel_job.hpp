@@ -60,11 +60,10 @@ class panel_job {
                                        (panel_buffer<T, Inputs>::same_type && ...);
 
 public:
-    panel_job(const line_space& space, panel_options<T> options, Step step, Out out, State state,
-              Inputs... in)
-        : space_(&space), options_(std::move(options)), step_(std::move(step)),
-          out_(std::move(out)), state_(std::move(state)), in_(std::move(in)...),
-          stores_(options_.streaming) {
+    panel_job(const line_space& space, const panel_options<T>& options, Step step, Out out,
+              State state, Inputs... in)
+        : space_(&space), options_(options), step_(std::move(step)), out_(std::move(out)),
+          state_(std::move(state)), in_(std::move(in)...), stores_(options_.streaming) {
         const std::size_t inner = space[0].extent;
         const bool across = space.across(space.leading);
         // Registers of 16 bytes and more take a few lines well enough, unless each step waits for
