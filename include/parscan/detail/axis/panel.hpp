@@ -74,6 +74,13 @@ struct panel {
     }
 };
 
+// Values are transposed as words. Only a vector may alias both types.
+#if defined(PARSCAN_VECTORS)
+inline constexpr bool transposes_values = true;
+#else
+inline constexpr bool transposes_values = false;
+#endif
+
 // Moves `words` of each of 16 rows to or from columns.
 template <bool Reads>
 struct transpose_kernel {
@@ -228,8 +235,7 @@ private:
     template <bool Reads>
     void move_run(std::ptrdiff_t at, std::size_t rows, T* lanes) {
         const loop run = loops_[0];
-#if defined(PARSCAN_VECTORS)
-        if constexpr (same_type) {
+        if constexpr (transposes_values && same_type) {
             if (run.from == 1 && run.count * sizeof(T) >= unit_bytes &&
                 (words_in<T> == 1 || (run.to == row_count && !shape_.wide))) {
                 return transpose_rows<Reads>(
@@ -239,7 +245,6 @@ private:
                     static_cast<std::size_t>(strides_.ahead) * sizeof(T));
             }
         }
-#endif
         const std::ptrdiff_t stride = strides_.lane;
         for (std::size_t index = 0; index < run.count; ++index, at += run.from, lanes += run.to) {
             if constexpr (Reads) {

@@ -55,8 +55,8 @@ class panel_job {
     using column_kernel = std::conditional_t<numbers, number_panel_kernel<Step, Mode>,
                                              column_panel_kernel<Mode, false>>;
     using rows_kernel = transposing_kernel<column_kernel, T>;
-    static constexpr bool all_arrays = sizeof(word_of<T>) >= 4 && capacity >= row_count &&
-                                       std::same_as<Out, T*> &&
+    static constexpr bool all_arrays = transposes_values && sizeof(word_of<T>) >= 4 &&
+                                       capacity >= row_count && std::same_as<Out, T*> &&
                                        (panel_buffer<T, Inputs>::same_type && ...);
 
 public:
