@@ -34,11 +34,6 @@ template <class Call>
 struct call_with_shape : call_on_ranges<Call> {
     using call_on_ranges<Call>::operator();
 
-    // Flat ranges may also lack their shape.
-    template <class Argument>
-    static constexpr bool hints_at_misuse =
-        iterator<std::remove_cvref_t<Argument>> || std::ranges::range<Argument>;
-
     template <execution_policy Policy, indexed_range In, indexed_destination Out, class... Rest>
     void operator()(const Policy& policy, In&& in, Out&& out, std::initializer_list<extent> shape,
                     Rest&&... rest) const {
@@ -48,6 +43,15 @@ struct call_with_shape : call_on_ranges<Call> {
     template <indexed_range In, indexed_destination Out, class... Rest>
     void operator()(In&& in, Out&& out, std::initializer_list<extent> shape, Rest&&... rest) const {
         Call::run(seq, in, out, shape, std::forward<Rest>(rest)...);
+    }
+
+    // Flat ranges without a shape.
+    template <class... Arguments>
+        requires((std::ranges::range<Arguments> || ...) &&
+                 !(iterator<std::remove_cvref_t<Arguments>> || ...) &&
+                 refused_by<Call, Arguments...>)
+    constexpr auto operator()(Arguments&&... /*arguments*/) const {
+        return Call::template usage<sizeof...(Arguments) == 0>();
     }
 };
 

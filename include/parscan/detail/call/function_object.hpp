@@ -54,9 +54,6 @@ struct call_on_iterators { // NOLINT(bugprone-crtp-constructor-accessibility): a
 
 template <class Call>
 struct call_on_ranges { // NOLINT(bugprone-crtp-constructor-accessibility): an aggregate
-    template <class Argument>
-    static constexpr bool hints_at_misuse = iterator<std::remove_cvref_t<Argument>>;
-
     template <execution_policy Policy, class... Arguments>
         requires accepted_by<Call, const Policy&, Arguments...>
     PARSCAN_INLINE constexpr auto operator()(const Policy& policy, Arguments&&... arguments) const {
@@ -70,7 +67,7 @@ struct call_on_ranges { // NOLINT(bugprone-crtp-constructor-accessibility): an a
     }
 
     template <class... Arguments>
-        requires((Call::template hints_at_misuse<Arguments> || ...) &&
+        requires((iterator<std::remove_cvref_t<Arguments>> || ...) &&
                  refused_by<Call, Arguments...>)
     constexpr auto operator()(Arguments&&... /*arguments*/) const {
         return Call::template usage<sizeof...(Arguments) == 0>();
