@@ -6,8 +6,10 @@
 
 #include <parscan/parscan.hpp>
 
+#include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -58,6 +60,18 @@ TEST_CASE("a minimum or maximum needs no infinity", "[core]") {
     for_each_instruction_set([] {
         check_extreme<parscan::maximum>(-5);
         check_extreme<parscan::minimum>(5);
+    });
+}
+
+TEST_CASE("a log_add_exp scan of equal weights is the logarithm of their number", "[core]") {
+    const std::vector<float> in(20'000, 3);
+    for_each_instruction_set([&] {
+        std::vector<float> out(in.size());
+        parscan::ranges::inclusive_scan(parscan::unseq, in, out, parscan::log_add_exp{});
+        double worst = 0;
+        for (std::size_t index = 0; index < out.size(); ++index)
+            worst = std::max(worst, std::abs(out[index] - 3 - std::log(double(index + 1))));
+        REQUIRE(worst < 1e-4);
     });
 }
 

@@ -197,7 +197,8 @@ struct column_panel_kernel {
             } else {
                 column<T, Interleaved> left; // NOLINT(*-member-init)
                 running.write_at(&left);
-                detail::apply(running, function, left, column_at<Bytes, T>(in.at(0, step, 0))...);
+                detail::apply(running, function, left,
+                              column_at<Bytes, Interleaved>(in.at(0, step, 0))...);
             }
             if (out.use != panel_use::none)
                 (Mode == mode::inclusive ? running : before).write_at(out.at(0, step, 0));
@@ -206,17 +207,6 @@ struct column_panel_kernel {
     }
 
 private:
-    template <std::size_t Bytes, class T>
-    PARSCAN_INLINE static column<T, Interleaved> column_at(const T* place) {
-        // NOLINTBEGIN(*-member-init)
-        column_registers<T, Bytes> values;
-        column<T, Interleaved> copy;
-        // NOLINTEND(*-member-init)
-        values.read_at(place);
-        values.write_at(&copy);
-        return copy;
-    }
-
     template <class Function, class T, class... Elements>
     PARSCAN_KERNEL_STEP static void take_lane(Function& function, std::size_t steps,
                                               const panel_state<T>& state, T* value, panel<T> out,

@@ -2,7 +2,7 @@
 
 // All that is asked of MPI.
 
-#include <parscan/detail/runtime/system.hpp>
+#include <parscan/detail/runtime/platform.hpp>
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/error.hpp>
 #include <parscan/detail/support/index_range.hpp>
@@ -123,14 +123,12 @@ private:
         MPI_Comm host = MPI_COMM_NULL;
         check_mpi(
             MPI_Comm_split_type(communicator_, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host));
-        const cpu_mask mine = process_cpu_mask();
+        const affinity mine = process_affinity();
         std::ptrdiff_t rivals = 0;
         const std::exception_ptr error = attempt([&] {
-            ranks(host).gather(mine, [&](std::span<const cpu_mask> all) {
-                rivals = std::ranges::count_if(all, [&](const cpu_mask& other) {
-                    return !std::ranges::equal(mine, other,
-                                               [](auto a, auto b) { return (a & b) == 0; });
-                });
+            ranks(host).gather(mine, [&](std::span<const affinity> all) {
+                rivals = std::ranges::count_if(
+                    all, [&](const affinity& other) { return may_compete(mine, other); });
             });
         });
         check_mpi(MPI_Comm_free(&host));

@@ -203,4 +203,16 @@ struct column_registers {
     }
 };
 
+// A copy of the values at `place`. Its words may not alias them, but the registers may.
+template <std::size_t Bytes, bool Interleaved = false, class T>
+PARSCAN_INLINE column<T, Interleaved> column_at(const T* place) {
+    // NOLINTBEGIN(*-member-init)
+    column_registers<T, Bytes> values;
+    column<T, Interleaved> copy;
+    // NOLINTEND(*-member-init)
+    values.read_at(place);
+    values.write_at(&copy);
+    return copy;
+}
+
 } // namespace parscan::detail::inline PARSCAN_TARGET

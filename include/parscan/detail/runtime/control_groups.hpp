@@ -1,10 +1,10 @@
 #pragma once
 
-// The CPU quotas of Linux's control groups.
+// Parses the CPU quotas of control groups.
 
-#include <parscan/detail/runtime/linux.hpp>
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/index_range.hpp>
+#include <parscan/detail/support/read_file.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -64,12 +64,6 @@ PARSCAN_RARE inline std::size_t cpus_in_control_groups(std::string_view membersh
         }
     }
     return cpus;
-}
-
-PARSCAN_RARE inline std::size_t cpus_in_own_control_groups() noexcept {
-    char membership[4096];
-    read_file("/proc/self/cgroup", membership, sizeof membership);
-    return cpus_in_control_groups(membership, "/sys/fs/cgroup");
 }
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

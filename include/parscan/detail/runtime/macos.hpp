@@ -3,7 +3,8 @@
 // The services of macOS, as linux.hpp describes them. Other POSIX systems use them too, without the
 // sizes of the caches.
 
-#include <parscan/detail/runtime/posix.hpp> // IWYU pragma: export
+#include <parscan/detail/runtime/default_services.hpp> // IWYU pragma: export
+#include <parscan/detail/runtime/posix.hpp>            // IWYU pragma: export
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/index_range.hpp>
 
@@ -18,14 +19,8 @@
 #include <sys/sysctl.h>
 #endif
 
-namespace parscan::detail {
+namespace parscan::detail::inline PARSCAN_TARGET {
 
-struct affinity {};
-
-inline namespace PARSCAN_TARGET {
-
-inline int current_cpu() noexcept { return -1; }
-inline void read_own_affinity(affinity& /*cpus*/) noexcept {}
 inline std::size_t usable_cpus() noexcept { return larger(std::thread::hardware_concurrency(), 1); }
 
 // Zero if the system has no such value. Some have 32 bits, which fill the low half.
@@ -77,5 +72,4 @@ private:
     bool posted_ = false;
 };
 
-} // namespace PARSCAN_TARGET
-} // namespace parscan::detail
+} // namespace parscan::detail::inline PARSCAN_TARGET

@@ -1,7 +1,7 @@
 #pragma once
 
-// Includes the one file that has this operating system's services: its clock, threads, semaphores,
-// CPUs and caches. Every user's file compiles them, so they prefer the system's C interface to
+// Includes the one file that calls this operating system: for its clock, threads, semaphores, CPUs,
+// caches and pages. Every user's file compiles them, so they prefer the system's C interface to
 // <thread> and <chrono>, which are slow to parse.
 
 // IWYU pragma: begin_exports

@@ -4,7 +4,6 @@
 
 #include <parscan/backend.hpp>
 #include <parscan/detail/runtime/platform.hpp>
-#include <parscan/detail/runtime/system.hpp>
 #include <parscan/detail/runtime/worker_threads.hpp>
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/error.hpp>

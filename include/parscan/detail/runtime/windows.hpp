@@ -4,6 +4,7 @@
 
 #if defined(_WIN32)
 
+#include <parscan/detail/runtime/default_services.hpp> // IWYU pragma: export
 #include <parscan/detail/support/compiler.hpp>
 
 #include <atomic>
@@ -77,8 +78,6 @@ inline constexpr dword no_timeout = 0xffffffff;
 
 namespace parscan::detail {
 
-struct affinity {};
-
 // The end of this program or DLL. A DLL may never run a handler that is registered while it is
 // being unloaded, so this one is registered when it is loaded, and no thread starts after it.
 struct module_end {
@@ -123,8 +122,6 @@ inline void sleep_microseconds(int count) noexcept {
 }
 
 inline void yield_processor() noexcept { win32::SwitchToThread(); }
-inline int current_cpu() noexcept { return -1; }
-inline void read_own_affinity(affinity& /*cpus*/) noexcept {}
 
 // A mask covers one group of up to 64 CPUs, and is zero if the process has threads in several.
 inline std::size_t usable_cpus() noexcept {

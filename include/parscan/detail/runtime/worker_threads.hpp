@@ -4,7 +4,6 @@
 #include <parscan/detail/runtime/phase_barrier.hpp>
 #include <parscan/detail/runtime/platform.hpp>
 #include <parscan/detail/runtime/priority.hpp>
-#include <parscan/detail/runtime/system.hpp>
 #include <parscan/detail/runtime/wait.hpp>
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/tuning.hpp>
@@ -243,7 +242,7 @@ private:
     PARSCAN_RARE bool retire(helper& self) noexcept {
         if (!self.reserve(&maintenance_)) return false;
         system_thread earlier = replace_retired(self.thread);
-        read_own_affinity(self.cpus);
+        read_affinity(self.cpus);
         self.ready = false;
         self.release();
         earlier.join();

@@ -18,11 +18,11 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 // Replaces each value with a function of it.
 struct map_columns_kernel {
     template <std::size_t Bytes, class T, class Function>
-    PARSCAN_KERNEL_STEP static void run(column<T>* columns, std::size_t count, Function function) {
-        for (std::size_t index = 0; index < count; ++index) {
+    PARSCAN_KERNEL_STEP static void run(T* values, std::size_t columns, Function function) {
+        for (; columns != 0; --columns, values += row_count) {
             column_registers<T, Bytes> results; // NOLINT(*-member-init)
-            detail::apply(results, function, columns[index]);
-            results.write(columns[index]);
+            detail::apply(results, function, column_at<Bytes>(values));
+            results.write_at(values);
         }
     }
 };
@@ -85,7 +85,7 @@ public:
 
     void finish(index_range range, memo& tile, bool owns_next) {
         if (!tile.scaled) return base::finish(range, tile, owns_next);
-        dispatch_rows<map_columns_kernel>(+tile.columns, tile.shape.length, tile.shown);
+        dispatch_rows<map_columns_kernel>(values_of(tile), tile.shape.length, tile.shown);
         drain_buffer(values_of(tile), tile.shape.size(),
                      detail::advanced(this->out_.position(), tile.shape.first));
     }
@@ -109,7 +109,7 @@ private:
         if (!is_finite(tile.greatest) ||
             greatest_of(values, smaller(size, 4 * row_count)) < tile.greatest - most_rise)
             return false;
-        dispatch_rows<map_columns_kernel>(+tile.columns, tile.shape.length, weight{tile.greatest});
+        dispatch_rows<map_columns_kernel>(values, tile.shape.length, weight{tile.greatest});
         tile.sum = scan_tile<vector_plus, Mode>(values, size, values, maybe<T>(0));
         return true;
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <parscan/detail/runtime/system.hpp>
+#include <parscan/detail/runtime/platform.hpp>
 #include <parscan/detail/support/compiler.hpp>
 
 #include <atomic>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <parscan/detail/runtime/large_pages.hpp>
+#include <parscan/detail/runtime/platform.hpp>
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/detail/support/tuning.hpp>
 
