@@ -117,6 +117,11 @@ void buckets(const std::string& kind, size_t size, int bits, bool scatters) {
     const words values = scatters ? make_keys("uniform", size, 1000003) : words();
     words table(bins + (scatters ? 1 : 0));
     words out(values.size());
+    if (scatters)
+        add_limits(cell, 3 * size * sizeof(word));
+    else
+        cell.add(role::limit, "reduce",
+                 [&] { benchmark::DoNotOptimize(parscan::ranges::reduce(par, keys)); });
     run_against(
         cell, scatters ? out : table, "OpenMP",
         [&] {
@@ -308,6 +313,7 @@ void sorting_records(const std::string& kind, size_t size) {
         original.push_back({key, word(original.size())});
     std::vector<record> all = original;
     cell.before_each = [&] { all = original; };
+    add_limits(cell, (kind == "ordered" ? 1 : 2) * size * sizeof(record));
     cell.add(role::baseline, "std par", [&] {
         std::stable_sort(std::execution::par, all.begin(), all.end(),
                          [](const record& a, const record& b) { return a[0] < b[0]; });

@@ -44,52 +44,30 @@ bitmask find_tails(Keys keys, index_range piece, std::size_t size) {
     return tails;
 }
 
-// Each worker counts in a table of narrow counters, which stays in a nearer cache than the counts
-// would, and lists each bin whose counter wraps round. Neighbouring keys use different `Copies` of
-// a counter, so that equal keys need not wait for each other.
-template <class Counter, std::size_t Copies>
-class narrow_histogram {
+// Each worker counts in a table of its own. A `Counter` of one byte keeps a large table in a nearer
+// cache, and each bin whose counter wraps round is then listed. One of four bytes is quicker to
+// update, and has to hold any count.
+template <class Counter>
+class counter_tables {
 public:
-    narrow_histogram(std::size_t tables, std::size_t bins, std::size_t size)
-        : size_(size), bins_(bins), pitch_(bins * Copies + 2 * tuning::cache_line),
-          counters_(tables * pitch_), wrapped_bins_(size / wrap + 1), wrapped_(tables) {}
+    counter_tables(std::size_t tables, std::size_t bins, std::size_t size)
+        : size_(size), bins_(bins), copies_(bins <= tuning::most_copied_bins ? most_copies : 1),
+          row_(bins + 2 * tuning::cache_line / sizeof(Counter)), counters_(tables * copies_ * row_),
+          wrapped_bins_(wraps ? size / wrap + 1 : 1), wrapped_(tables) {}
 
     template <class Keys>
     PARSCAN_NOINLINE void count(std::size_t table, Keys keys, index_range chunk) {
-        Counter* const counters = counters_.data() + table * pitch_;
-        std::memset(counters, 0, pitch_ * sizeof(Counter));
-        std::size_t* const list = wrapped_bins_.data();
-        std::size_t end = wrapped_[table].begin = chunk.begin / wrap;
-        const records<Keys, no_values> data{keys, {}};
-        const checked_key by{bins_};
+        Counter* const counters = counters_.data() + table * copies_ * row_;
+        std::memset(counters, 0, copies_ * row_ * sizeof(Counter));
+        wrapped_[table].begin = wrapped_[table].end = wraps ? chunk.begin / wrap : 0;
+        std::size_t* list = wrapped_bins_.data() + wrapped_[table].begin;
         while (!chunk.empty()) {
-            index_range piece = chunk.take(bitmask::capacity);
-            prefetch_elements(keys, ahead_of<value_of<Keys>>(piece, size_));
-            // Ordered keys are counted a run at a time.
-            const std::size_t probe = piece.begin + smaller(piece.size() - 1, 8);
-            if (data.key(piece.begin) == data.key(probe) &&
-                data.key(probe) == data.key((piece.begin + probe) / 2)) {
-                const bitmask tails = find_tails(keys, piece, 0);
-                if (tails.count <= tuning::few_runs) {
-                    tails.for_each([&, first = piece.begin](std::size_t tail) {
-                        const std::size_t bin = by.of(data.key(piece.begin));
-                        std::size_t total = counters[bin * Copies] +
-                                            piece.take(first + tail + 1 - piece.begin).size();
-                        counters[bin * Copies] = static_cast<Counter>(total);
-                        for (; total >= wrap; total -= wrap) list[end++] = bin;
-                    });
-                }
-            }
-            for_digits(
-                data, piece, by, [counters, list, &end](std::size_t /*first*/, const auto& bins) {
-                    PARSCAN_UNROLL
-                    for (std::size_t next = 0; next < bins.size(); ++next) {
-                        if (++counters[bins[next] * Copies + next % Copies] == 0) [[unlikely]]
-                            list[end++] = bins[next];
-                    }
-                });
+            list = count_runs(keys, chunk, counters, list);
+            const index_range next = chunk.take(tuning::keys_between_run_searches);
+            list = copies_ == 1 ? count_each<1>(keys, next, counters, list)
+                                : count_each<most_copies>(keys, next, counters, list);
         }
-        wrapped_[table].end = end;
+        wrapped_[table].end = static_cast<std::size_t>(list - wrapped_bins_.data());
     }
 
     // With `checked`, a count may be too large for its type.
@@ -117,22 +95,66 @@ public:
     }
 
 private:
-    static constexpr std::size_t wrap = std::size_t{1} << (8 * sizeof(Counter));
+    static constexpr bool wraps = sizeof(Counter) == 1;
+    static constexpr std::size_t wrap = 256;
+    static constexpr std::size_t most_copies = wraps ? 1 : 4;
+
+    // Takes pieces from `rest` for as long as they have few runs, as ordered keys do. This and
+    // `count_each` return the new end of `list`.
+    template <class Keys>
+    PARSCAN_NOINLINE std::size_t* count_runs(Keys keys, index_range& rest, Counter* counters,
+                                             std::size_t* list) const {
+        const checked_key by{bins_};
+        while (!rest.empty()) {
+            const index_range piece = index_range(rest).take(bitmask::capacity);
+            const bitmask tails = find_tails(keys, piece, size_);
+            if (tails.count > tuning::few_runs) break;
+            tails.for_each([&, head = std::size_t{0}](std::size_t tail) mutable {
+                const std::size_t bin =
+                    by.of(value_of<Keys>(*detail::advanced(keys, piece.begin + tail)));
+                std::size_t total = counters[bin] + tail + 1 - head;
+                head = tail + 1;
+                counters[bin] = static_cast<Counter>(total);
+                for (; wraps && total >= wrap; total -= wrap) *list++ = bin;
+            });
+            rest.begin = piece.end;
+        }
+        return list;
+    }
+
+    // Neighbouring keys use different copies of a small table, so that equal keys need not wait for
+    // each other.
+    template <std::size_t Copies, class Keys>
+    PARSCAN_NOINLINE std::size_t* count_each(Keys keys, index_range range, Counter* counters,
+                                             std::size_t* list) const {
+
+        constexpr std::size_t ahead = tuning::prefetch_bytes / sizeof(value_of<Keys>);
+        for_digits(records<Keys, no_values>{keys, {}}, range, checked_key{bins_},
+                   [=, row = row_, &list](std::size_t first, const auto& bins) {
+                       prefetch_elements(keys, {first + ahead, first + ahead + 1});
+                       PARSCAN_UNROLL
+                       for (std::size_t next = 0; next < bins.size(); ++next) {
+                           Counter* const copy = counters + next % Copies * row;
+                           if (++copy[bins[next]] == 0 && wraps) [[unlikely]]
+                               *list++ = bins[next];
+                       }
+                   });
+        return list;
+    }
 
     void add_tables(index_range bins, std::uint32_t* sums) const {
         std::memset(sums, 0, bins.size() * sizeof *sums);
-        for (std::size_t table = 0; table < wrapped_.size(); ++table) {
-            const Counter* next = counters_.data() + table * pitch_ + bins.begin * Copies;
-            visit_buffer(sums, bins.size(), [next](std::uint32_t& sum) mutable {
-                PARSCAN_UNROLL
-                for (std::size_t copy = 0; copy < Copies; ++copy) sum += *next++;
-            });
+        for (std::size_t row = 0; row < wrapped_.size() * copies_; ++row) {
+            visit_buffer(sums, bins.size(),
+                         [next = counters_.data() + row * row_ +
+                                 bins.begin](std::uint32_t& sum) mutable { sum += *next++; });
         }
     }
 
     std::size_t size_;
     std::size_t bins_;
-    std::size_t pitch_; // its gap keeps workers out of each other's cache lines
+    std::size_t copies_;
+    std::size_t row_; // its gap keeps workers out of each other's cache lines
     spare_array<Counter> counters_;
     spare_array<std::size_t> wrapped_bins_;
     heap_array<index_range> wrapped_; // each table's part of that list
@@ -146,11 +168,12 @@ void count_bins(const Policy& policy, Keys&& keys, Counts& counts) {
     auto out = detail::start_of(counts);
     detail::require_apart(out, bins, first, size, "parscan: counts overlaps keys");
     const sort_tasks tasks(policy, size + bins / 8, tuning::histogram_keys_per_worker);
-    const auto count = [&]<class Histogram>(std::type_identity<Histogram>, std::size_t bin_bytes) {
+    const auto count = [&]<class Counter>(Counter /*zero*/) {
         // The tables together are no larger than the keys, unless there is only one.
-        const sort_tasks counting = tasks.on_at_most(
-            size * sizeof(value_of<decltype(detail::start_of(keys))>) / (bins * bin_bytes + 1));
-        Histogram tables(counting.chunks(), bins, size);
+        const sort_tasks counting =
+            tasks.on_at_most(size * sizeof(value_of<decltype(detail::start_of(keys))>) /
+                             (bins * sizeof(Counter) + 1));
+        counter_tables<Counter> tables(counting.chunks(), bins, size);
         counting.for_chunks({0, size}, [&](std::size_t table, index_range chunk) {
             tables.count(table, first, chunk);
         });
@@ -158,11 +181,11 @@ void count_bins(const Policy& policy, Keys&& keys, Counts& counts) {
             splittable_output<decltype(out)> ? bins / tuning::histogram_keys_per_worker : 1;
         tables.write(tasks.on_at_most(writers), out, size > most_in<value_of<decltype(out)>>);
     };
-    if (bins <= tuning::most_copied_bins) {
-        count(std::type_identity<narrow_histogram<std::uint16_t, 4>>{}, 8);
-    } else {
-        count(std::type_identity<narrow_histogram<std::uint8_t, 1>>{}, 1);
-    }
+    // Wide counters take longer to clear and to add up, which many keys repay.
+    const bool wide =
+        size <= UINT32_MAX && bins <= own_cache.bytes() / sizeof(std::uint32_t) &&
+        bins <= larger(size / tuning::keys_per_wide_counter, tuning::most_copied_bins);
+    wide ? count(std::uint32_t{0}) : count(std::uint8_t{0});
 }
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

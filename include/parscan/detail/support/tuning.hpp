@@ -146,10 +146,14 @@ inline constexpr std::size_t histogram_sample = 128;
 
 // `histogram` counts up to this many bins in several copies, so that equal keys seldom wait for
 // each other.
-inline constexpr std::size_t most_copied_bins = 2 * kib;
+inline constexpr std::size_t most_copied_bins = 1 * kib;
 inline constexpr std::size_t histogram_keys_per_worker = 16 * kib;
-// It adds up a piece run by run if that has no more runs than this.
-inline constexpr std::size_t few_runs = 32;
+// More bins have counters of four bytes if there are so many keys for each.
+inline constexpr std::size_t keys_per_wide_counter = 4;
+// It adds up a piece run by run if that has no more runs than this. If not, it counts so many keys
+// one by one before it looks again.
+inline constexpr std::size_t few_runs = 128;
+inline constexpr std::size_t keys_between_run_searches = 16 * kib;
 // `bucket_by_key` scatters straight to this many buckets. More go in groups, of about so many keys
 // and at most so many buckets.
 inline constexpr std::size_t most_direct_buckets = 64 * kib;
