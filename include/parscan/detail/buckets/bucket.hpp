@@ -17,7 +17,7 @@
 #include <parscan/detail/support/tuning.hpp>
 
 #include <algorithm>
-#include <atomic>
+
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -107,19 +107,26 @@ using place_type = unsigned_of_size<larger(sizeof(value_of<Offsets>), 4)>;
 template <class From, class Offsets, class Out>
 void fill_buckets(const sort_tasks& all, From from, index_range range, index_range buckets,
                   Offsets offsets, Out out) {
+    const std::size_t bytes = range.size() * sizeof(from.value(0));
+    // Workers take an output that is so small from each other's caches, unless each has lines of
+    // its own in a bucket.
+    const bool fits_core = bytes <= 2 * own_cache.bytes();
+    const std::size_t least_part =
+        fits_core ? larger(tuning::least_bucket_part_bytes / sizeof(from.value(0)), 2) : 2;
     // The table is no larger than the input, unless it has only one row.
-    const sort_tasks tasks = all.on_at_most(range.size() / (2 * buckets.size() + 1));
+    const sort_tasks tasks = all.on_at_most(range.size() / (least_part * buckets.size() + 1));
     const spare_array<place_type<Offsets>> places(split_places(tasks, buckets.size()));
     find_places(tasks, from, range, checked_key{buckets.size()}, places.data());
     const auto scatter = [&](auto cached) {
         return move_to_places<cached>(tasks, from, range, whole_key{{buckets.size()}},
                                       bucketed_values<Out>{out}, places.data());
     };
-    const bool cached =
-        range.size() / tasks.chunks() * sizeof(from.value(0)) <= 2 * own_cache_share();
-    if (cached && tasks.chunks() == 1) prefetch_elements(out, range);
-    drain_buffer(cached ? scatter(std::true_type{}) : scatter(std::false_type{}), buckets.size(),
-                 detail::advanced(offsets, buckets.begin + 1));
+    if (fits_core && tasks.chunks() == 1) prefetch_elements(out, range);
+    // Prefetching pays from memory, and only while the lines fetched stay in a core's cache.
+    const bool prefetches = bytes >= shared_cache_share() / 2 &&
+                            2 * tuning::cache_line * buckets.size() <= own_cache.bytes();
+    drain_buffer(prefetches ? scatter(std::false_type{}) : scatter(std::true_type{}),
+                 buckets.size(), detail::advanced(offsets, buckets.begin + 1));
 }
 
 template <class Value, class From, class Offsets, class Out>
@@ -152,11 +159,7 @@ void fill_groups(const sort_tasks& tasks, From from, std::size_t size, std::size
 template <class Keys, class Offsets>
 bool find_ordered_buckets(const sort_tasks& tasks, Keys keys, std::size_t size, std::size_t buckets,
                           Offsets offsets) {
-    std::atomic<bool> ordered = true;
-    tasks.for_chunks({1, size}, [&](std::size_t /*index*/, index_range chunk) {
-        if (ordered && first_fall(keys, chunk) != chunk.end) ordered = false;
-    });
-    if (!ordered) return false;
+    if (!are_ordered(tasks, keys, size)) return false;
     const auto key = [=](std::size_t index) {
         return checked_key{buckets}.of(*detail::advanced(keys, index));
     };

@@ -173,7 +173,7 @@ void sort_by_projection(const Policy& given, Records& range, Projection& project
     using record = std::ranges::range_value_t<Records>;
     if constexpr (sizeof(record) <= tuning::most_sorted_record_bytes) {
         detail::sort_numbers<false>(tasks, keys.data(), first, size);
-    } else if (size > 1 && first_fall(keys.data(), {1, size}) != size) {
+    } else if (size > 1 && !are_ordered(tasks, keys.data(), size)) {
         // The sort would move each large record several times. This moves it twice.
         const spare_array<std::size_t> order(size);
         detail::sort_into_indices(tasks, keys.data(), order.data(), size);

@@ -11,6 +11,7 @@
 #include <parscan/detail/support/index_range.hpp>
 #include <parscan/detail/support/tuning.hpp>
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -73,6 +74,16 @@ PARSCAN_NOINLINE const std::size_t* split(const sort_tasks& tasks, From from, in
                                           const Digit& by, To to, std::size_t* places) {
     find_places(tasks, from, all, by, places);
     return move_to_places<false>(tasks, from, all, by, to, places);
+}
+
+// For at least one key.
+template <class Keys>
+bool are_ordered(const sort_tasks& tasks, Keys keys, std::size_t size) {
+    std::atomic<bool> ordered = true;
+    tasks.for_chunks({1, size}, [&](std::size_t /*index*/, index_range chunk) {
+        if (ordered && first_fall(keys, chunk) != chunk.end) ordered = false;
+    });
+    return ordered;
 }
 
 inline index_range bucket_at(std::size_t index, index_range all, const std::size_t* ends) {

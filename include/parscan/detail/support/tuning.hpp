@@ -159,6 +159,8 @@ inline constexpr std::size_t keys_between_run_searches = 16 * kib;
 inline constexpr std::size_t most_direct_buckets = 64 * kib;
 inline constexpr std::size_t group_keys = 16 * kib;
 inline constexpr int group_bucket_bits = 12;
+// In a core's cache, a worker needs this much of an average bucket.
+inline constexpr std::size_t least_bucket_part_bytes = 2 * cache_line;
 
 // So many bits of a mask cost about as much as one call of a predicate. A piece of the elements is
 // prefetched if an earlier one had at least so many of them chosen.
