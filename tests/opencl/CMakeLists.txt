@@ -3,7 +3,7 @@ if(NOT TARGET parscan::opencl)
     return()
 endif()
 
-add_suite(opencl LONG EXTRA)
+add_suite(opencl LONG EXTRA SOURCES buffers_test.cpp)
 target_link_libraries(opencl_test PRIVATE parscan::opencl)
 set_tests_properties(opencl opencl.long PROPERTIES SKIP_REGULAR_EXPRESSION "no OpenCL device")
 

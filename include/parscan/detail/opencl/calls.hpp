@@ -75,12 +75,12 @@ public:
 
     T reduce() {
         prepare(in_, false);
-        total_blocks(groups_);
+        total_blocks(blocks_.count);
         if (!exact<Op, T>) {
             fold_totals(size_, opencl_identity<Op, T>(), false);
-        } else if (groups_ > 1) {
-            runner_->launch(kernels_->reduce_blocks, kernels_->group, 1, totals(), groups_, groups_,
-                            totals());
+        } else if (blocks_.count > 1) {
+            runner_->launch(kernels_->reduce_blocks, kernels_->group, 1, totals(), blocks_.count,
+                            blocks_.count, totals());
         }
         T total{};
         const cl::Event read = runner_->read_first_total(total);
@@ -102,16 +102,16 @@ public:
         prepare(out, !floating_product<Op, T>);
         const cl_int exclusive{kind == mode::exclusive};
         // No block needs the total of the last.
-        if (groups_ > 1 && floating_product<Op, T>) {
-            total_blocks(groups_ - 1);
-            fold_totals((groups_ - 1) * block_, init, true);
-        } else if (groups_ > 1) {
-            runner_->launch(kernels_->start_blocks, kernels_->group, groups_ - 1, in_, size_,
-                            block_, out, totals(), init, exclusive);
+        if (blocks_.count > 1 && floating_product<Op, T>) {
+            total_blocks(blocks_.count - 1);
+            fold_totals((blocks_.count - 1) * blocks_.size, init, true);
+        } else if (blocks_.count > 1) {
+            runner_->launch(kernels_->start_blocks, kernels_->group, blocks_.count - 1, in_, size_,
+                            blocks_.size, out, totals(), init, exclusive, blocks_.shortfall);
         }
-        const cl_ulong done = groups_ > 1 && finishes_first_ ? 1 : 0;
-        runner_->launch(kernels_->scan_blocks, kernels_->group, groups_ - done, in_, size_, block_,
-                        out, totals(), init, exclusive, done);
+        const cl_ulong done = blocks_.shortfall != 0 ? 1 : 0;
+        runner_->launch(kernels_->scan_blocks, kernels_->group, blocks_.count - done, in_, size_,
+                        blocks_.size, out, totals(), init, exclusive, blocks_.shortfall);
         runner_->flush();
     }
 
@@ -127,22 +127,21 @@ private:
         }
         kernels_ =
             &runner_->program(opencl_definitions<Op, T>(), larger(bytes_of(in_), bytes_of(out)));
-        finishes_first_ = starts_blocks && kernels_->group == 1;
-        block_ = runner_->block_for(*kernels_, static_cast<std::size_t>(size_), finishes_first_);
-        groups_ = (size_ + block_ - 1) / block_;
+        blocks_ = runner_->blocks_for(*kernels_, static_cast<std::size_t>(size_),
+                                      starts_blocks && kernels_->group == 1);
     }
 
     [[nodiscard]] cl_mem totals() const { return runner_->totals(); }
 
     void total_blocks(cl_ulong count) {
-        runner_->launch(kernels_->reduce_blocks, kernels_->group, count, in_, size_, block_,
+        runner_->launch(kernels_->reduce_blocks, kernels_->group, count, in_, size_, blocks_.size,
                         totals());
     }
 
     template <class Init>
     void fold_totals(cl_ulong size, Init init, bool scan) {
-        runner_->launch(kernels_->fold_totals, kernels_->group, 1, in_, size, block_, totals(),
-                        init, cl_int{scan});
+        runner_->launch(kernels_->fold_totals, kernels_->group, 1, in_, size, blocks_.size,
+                        totals(), init, cl_int{scan});
     }
 
     void check_buffer(cl_mem buffer, const std::string& name, cl_mem_flags forbidden) const {
@@ -169,9 +168,7 @@ private:
     cl_mem in_;
     cl_ulong size_;
     const opencl_program* kernels_ = nullptr;
-    cl_ulong block_ = 0;
-    cl_ulong groups_ = 0;
-    bool finishes_first_ = false; // the first pass of a scan writes the results of the first block
+    opencl_blocks blocks_;
 };
 
 } // namespace detail::inline PARSCAN_TARGET

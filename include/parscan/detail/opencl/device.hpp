@@ -31,6 +31,13 @@ struct opencl_program {
     std::size_t group; // work items
 };
 
+// How a call's elements are cut, with a block for each work group.
+struct opencl_blocks {
+    cl_ulong size = 0;
+    cl_ulong shortfall = 0; // of the first block, if the first pass of a scan finishes that
+    cl_ulong count = 0;
+};
+
 // A queue, the kernels compiled for it, and a buffer for the totals of the work groups.
 class opencl_runner {
 public:
@@ -67,14 +74,20 @@ public:
     [[nodiscard]] cl_context context() const { return context_; }
     [[nodiscard]] cl_mem totals() const { return totals_(); }
 
-    // The elements of each group: whole tiles, and enough of them to justify another launch. Where
-    // the first pass `finishes_first`, p + 1 blocks keep p compute units busy in both passes.
-    [[nodiscard]] cl_ulong block_for(const opencl_program& kernels, std::size_t size,
-                                     bool finishes_first) const {
-        // Or two tiles of 64-bit elements, or one for each part of a block.
-        const std::size_t tile = 16 * (finishes_first ? groups_per_unit : kernels.group);
-        const std::size_t blocks = finishes_first ? units_ + 1 : units_ * groups_per_unit;
-        return divide_up(larger(divide_up(size, blocks), least_block), tile) * tile;
+    // Each group has whole tiles, and enough of them to justify another launch. Where the first
+    // pass
+    // `finishes_first`, p + 1 blocks keep p compute units busy in both passes.
+    [[nodiscard]] opencl_blocks blocks_for(const opencl_program& kernels, std::size_t size,
+                                           bool finishes_first) const {
+        // Whole tiles in each part of a CPU's block, or up to two tiles of a larger group.
+        const std::size_t unit = kernels.group == 1 ? 32 * groups_per_unit : 16 * kernels.group;
+        const std::size_t eighths = finishes_first ? 8 * units_ + 5 : 8 * units_ * groups_per_unit;
+        const bool brief = kernels.group == 1 && size <= 4 * least_block;
+        const std::size_t block =
+            divide_up(brief ? size : larger(8 * divide_up(size, eighths), least_block), unit) *
+            unit;
+        const std::size_t shortfall = finishes_first && size > block ? block / 8 * 3 : 0;
+        return {block, shortfall, divide_up(size + shortfall, block)};
     }
 
     // The kernels for buffers of up to `bytes`.

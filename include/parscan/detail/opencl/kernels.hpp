@@ -17,8 +17,8 @@ inline constexpr const char* opencl_kernels = R"cl(
 // access neighbouring 16 bytes. Floating error stays small because a sum restarts after each STRETCH.
 #if GROUP == 1
 #define LANES 16
-#define ROWS 1
-#define STRETCH (256 * TILE)
+#define ROWS (LANES_IN_16_BYTES / 2)
+#define STRETCH 4096
 #else
 #define LANES LANES_IN_16_BYTES
 #define ROWS 4
@@ -122,9 +122,11 @@ VECTOR scan_lanes(VECTOR x) {
 // earlier ones in its run. `earlier_runs` gets the carry of that run, which continues `running`.
 T scan_items(T running, T* totals, T* earlier_runs, local line* lines) {
 #if GROUP == 1
-    earlier_runs[0] = running;
-    running = combine(running, totals[0]);
-    totals[0] = IDENTITY;
+    EACH_ROW {
+        earlier_runs[row] = running;
+        running = combine(running, totals[row]);
+        totals[row] = IDENTITY;
+    }
 #else
     const uint item = get_local_id(0);
     EACH_ROW lines[row * RUNS + item / RUN][item % RUN] = totals[row];
@@ -169,33 +171,47 @@ T reduce_block(global const T* in, ulong first, ulong end, local line* lines) {
     return scan_items(IDENTITY, totals, unused, lines);
 }
 
-// Scans the elements from `first` to `end` into `out`, unless it is null, and returns their total.
+// Scans a tile into `out`, unless it is null, and returns `running` combined with its total.
 // A floating sum adds its carries from the innermost outwards, and each carry is the last result of
 // the part before. Since rounding keeps order, a sum of non-negative values then never falls.
 __attribute__((always_inline))
+T scan_tile(T carry, T stretches, T running, global const T* in, ulong tile, ulong end,
+            global T* out, int exclusive, local line* lines) {
+    VECTOR x[ROWS];
+    T items[ROWS], runs[ROWS];
+    EACH_ROW x[row] = load(in, PLACE(tile, row), end);
+    EACH_ROW x[row] = scan_lanes(x[row]);
+    EACH_ROW items[row] = x[row].LAST;
+    running = scan_items(running, items, runs, lines);
+    EACH_ROW {
+        VECTOR y = exclusive ? (VECTOR)(IDENTITY, BUT_LAST(x[row])) : x[row];
+#if FLOATING_SUM
+        y = carry + (stretches + (runs[row] + (items[row] + y)));
+#else
+        const T before = combine(combine(carry, stretches), combine(runs[row], items[row]));
+        y = combine_lanes((VECTOR)(before), y);
+#endif
+        if (out) store(y, out, PLACE(tile, row), end);
+    }
+    return running;
+}
+
+// The same for the elements from `first` to `end`. Returns their total.
+__attribute__((always_inline))
 T scan_block(T carry, global const T* in, ulong first, ulong end, global T* out, int exclusive,
              local line* lines) {
+    // The parts of a CPU's block are short enough for a double, which so saves an addition.
+    const bool restarts = GROUP > 1 || sizeof(T) == 4;
     T stretches = IDENTITY;
     for (ulong tile = first; tile < end;) {
         T running = IDENTITY;
-        for (const ulong stop = min(tile + STRETCH, end); tile < stop; tile += TILE) {
-            VECTOR x[ROWS];
-            T items[ROWS], runs[ROWS];
-            EACH_ROW x[row] = load(in, PLACE(tile, row), end);
-            EACH_ROW x[row] = scan_lanes(x[row]);
-            EACH_ROW items[row] = x[row].LAST;
-            running = scan_items(running, items, runs, lines);
-            EACH_ROW {
-                VECTOR y = exclusive ? (VECTOR)(IDENTITY, BUT_LAST(x[row])) : x[row];
-#if FLOATING_SUM
-                y = carry + (stretches + (runs[row] + (items[row] + y)));
-#else
-                const T before = combine(combine(carry, stretches), combine(runs[row], items[row]));
-                y = combine_lanes((VECTOR)(before), y);
-#endif
-                if (out) store(y, out, PLACE(tile, row), end);
-            }
-        }
+        const ulong stop = restarts ? min(tile + STRETCH, end) : end;
+        // A CPU's tiles are so short that checking their bounds would show.
+        for (; GROUP == 1 && tile + TILE <= stop; tile += TILE)
+            running = scan_tile(carry, stretches, running, in, tile, ULONG_MAX, out, exclusive, lines);
+        for (; tile < stop; tile += TILE)
+            running = scan_tile(carry, stretches, running, in, tile, end, out, exclusive, lines);
+        if (!restarts) return running;
         stretches = combine(stretches, running);
     }
     return stretches;
@@ -217,12 +233,14 @@ kernel void reduce_blocks(global const T* in, ulong size, ulong block, global T*
 #define PARTS 1
 #endif
 #define EACH_PART(own) for (ulong part = (own) * PARTS; part < ((own) + 1) * PARTS; ++part)
-#define PART part * (block / PARTS), min((part + 1) * (block / PARTS), size)
+#define EDGE(part) min(sub_sat((part) * (block / PARTS), shortfall), size)
+#define PART EDGE(part), EDGE(part + 1)
 
 // The first pass of a scan. The totals of a floating sum must round as the scan itself does. The
-// first block needs no other's total, so a CPU writes its results at once.
+// first block needs no other's total, so a CPU writes its results at once. That takes longer than
+// a total does, so it has `shortfall` elements fewer.
 kernel void start_blocks(global const T* in, ulong size, ulong block, global T* out,
-                         global T* totals, T carry, int exclusive) {
+                         global T* totals, T carry, int exclusive, ulong shortfall) {
     local line lines[ROWS * RUNS];
     EACH_PART(get_group_id(0)) {
         T total;
@@ -259,9 +277,9 @@ kernel void fold_totals(global const T* in, ulong size, ulong block, global T* t
 }
 
 // With several groups, `totals` has the total of each block, or for a floating product its carry.
-// The first `done` blocks have their results already.
+// With a `shortfall`, the first block has its results already.
 kernel void scan_blocks(global const T* in, ulong size, ulong block, global T* out,
-                        global const T* totals, T init, int exclusive, ulong done) {
+                        global const T* totals, T init, int exclusive, ulong shortfall) {
 #if FLOATING_PRODUCT
     // Even the product of a few neighbours may overflow where no result does.
     const T carry = get_num_groups(0) > 1 ? totals[get_group_id(0)] : init;
@@ -270,7 +288,7 @@ kernel void scan_blocks(global const T* in, ulong size, ulong block, global T* o
     local line lines[ROWS * RUNS];
     // Folding the earlier totals in every group costs less than another launch.
     local T earlier;
-    const ulong own = done + get_group_id(0);
+    const ulong own = get_group_id(0) + (shortfall != 0 ? 1 : 0);
     if (get_local_id(0) == 0) earlier = fold(init, totals, 0, own * PARTS, 0, 0);
     barrier(CLK_LOCAL_MEM_FENCE);
     T carry = earlier;
