@@ -72,12 +72,6 @@ public:
         }
     }
 
-    // The transform of a value that need not be the current one.
-    template <class Result, class Element>
-    PARSCAN_INLINE constexpr Result applied_to(Element&& element) {
-        return detail::call_as<Result>(transform_, std::forward<Element>(element));
-    }
-
     PARSCAN_INLINE constexpr input& operator++() {
         ++at_.first;
         if constexpr (arity == 2) ++at_.second;

@@ -37,7 +37,7 @@ template <std::floating_point Result, class Policy, class Job, class Map>
 PARSCAN_NOINLINE Map compose_growth(const Policy& policy, Job work, Map at) {
     constexpr double tolerated = sizeof(Result) == sizeof(float) ? 0x1p24 : 0x1p10;
     constexpr double most = std::numeric_limits<Result>::max() / 256; // room to grow within a piece
-    work.allow_growth();
+    work.set_check(coefficient_check::allows_growth);
     const index_range rest{at.end, work.load().size};
     const auto piece_at = [rest](std::size_t index) {
         return index_range{rest.begin + index * Job::piece_size, rest.end}.take(Job::piece_size);
@@ -64,7 +64,7 @@ PARSCAN_NOINLINE Map compose_growth(const Policy& policy, Job work, Map at) {
         map.b = std::exchange(x, next);
     }
     if (count == 0) return at;
-    work.skip_checks();
+    work.set_check(coefficient_check::none);
     const auto scan = [&](Job& own, std::size_t index) {
         const Map last = own.scan(piece_at(index), Job::value_at(0, maps[index].b));
         if (index + 1 == count) at = last;

@@ -54,6 +54,13 @@ bool composable(Source<T> a, std::size_t count, double most) {
     }
 }
 
+// Which coefficients a job composes.
+enum class coefficient_check : std::uint8_t {
+    up_to_one,
+    allows_growth, // those a little above 1 too
+    none           // all, in pieces that have been checked already
+};
+
 // x = a * x + b, where `Common` is the type of that expression and `Result` that of x. Chunks are
 // reduced to maps, as far as those can be trusted: the job stops at the first piece that is not
 // composable, and leaves the rest untouched for `resume`.
@@ -147,11 +154,7 @@ public:
         return static_cast<Result>(at.b);
     }
 
-    // Composes coefficients a little above 1 too, from now on.
-    void allow_growth() { most_ = most_composable; }
-
-    // For pieces that `reduce` has found composable.
-    void skip_checks() { checks_ = false; }
+    void set_check(coefficient_check check) { check_ = check; }
 
 private:
     // `use(piece, run)` chooses where `run` writes, and returns its result.
@@ -163,7 +166,10 @@ private:
             const piece next{range.take(output::capacity), prefetch_distance<Result>(size_)};
             const auto a = a_.source(next, staged_a.values);
             if constexpr (rounds) {
-                map.stopped = checks_ && !composable(a, next.size(), most_);
+                map.stopped =
+                    check_ != coefficient_check::none &&
+                    !composable(a, next.size(),
+                                check_ == coefficient_check::allows_growth ? most_composable : 1);
                 if (map.stopped) break;
             }
             const auto b = b_.source(next, staged_b.values);
@@ -179,8 +185,7 @@ private:
     std::size_t size_;
     Out out_;
     stream_guard stores_;
-    double most_ = 1;
-    bool checks_ = true;
+    coefficient_check check_ = coefficient_check::up_to_one;
 };
 
 } // namespace parscan::detail::inline PARSCAN_TARGET

@@ -26,14 +26,14 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 // A chained job without its types. Memos are known by number.
 class any_chain {
 public:
-    // `finish_chunk` finishes a tile whose successor may belong to another worker.
-    enum class step : std::uint8_t { start, chain, finish, finish_chunk };
+    enum class step : std::uint8_t { start, chain, finish };
 
     any_chain& operator=(const any_chain&) = delete;
 
     virtual void allocate(std::size_t memos) = 0;
     virtual void with_copy(function_ref<void(any_chain&)> use) const = 0;
-    virtual void run(step next, index_range tile, std::size_t memo) = 0;
+    // `owns_next` says that the same worker finishes the next tile.
+    virtual void run(step next, index_range tile, std::size_t memo, bool owns_next) = 0;
 
 protected:
     any_chain() = default;
@@ -60,12 +60,12 @@ public:
         use(copy);
     }
 
-    void run(step next, index_range tile, std::size_t memo) override {
+    void run(step next, index_range tile, std::size_t memo, bool owns_next) override {
         typename Job::memo& kept = shared_->memos[memo];
         tile = {shared_->first + tile.begin, shared_->first + tile.end};
         if (next == step::start) job_->start(tile, kept);
         if (next == step::chain) shared_->carry = job_->chain(tile, shared_->carry, kept);
-        if (next >= step::finish) job_->finish(tile, kept, next == step::finish);
+        if (next == step::finish) job_->finish(tile, kept, owns_next);
     }
 
 private:
@@ -81,7 +81,7 @@ PARSCAN_NOINLINE inline std::size_t chain_while_brief(const plan& tiles, any_cha
     const std::int64_t start = steady_nanoseconds();
     for (std::size_t done = 0; done < tiles.chunks();) {
         for (const step next : {step::start, step::chain, step::finish})
-            job.run(next, tiles[done], 0);
+            job.run(next, tiles[done], 0, true);
         const auto taken = static_cast<std::size_t>(steady_nanoseconds() - start);
         ++done;
         if (taken > tuning::nanoseconds_to_wake / 8 &&
@@ -113,7 +113,8 @@ PARSCAN_NOINLINE inline void chained_single_pass(any_backend where, const plan& 
         job.with_copy([&, tiles, each, count](any_chain& work) {
             const auto run = [&](step next, index_range chunk, std::size_t place) {
                 if (place < chunk.size())
-                    work.run(next, tiles[chunk.begin + place], worker * each + place);
+                    work.run(next, tiles[chunk.begin + place], worker * each + place,
+                             place + 1 < chunk.size());
             };
             for (index_range done; !call.failed();) {
                 const std::size_t first =
@@ -121,7 +122,7 @@ PARSCAN_NOINLINE inline void chained_single_pass(any_backend where, const plan& 
                 const index_range own = index_range{first, count}.take(each);
                 // Memory is kept busiest by writing one chunk while reading the next.
                 for (std::size_t place = 0; place < each; ++place) {
-                    run(place + 1 < done.size() ? step::finish : step::finish_chunk, done, place);
+                    run(step::finish, done, place);
                     run(step::start, own, place);
                 }
                 if (own.empty()) return;
@@ -146,7 +147,7 @@ PARSCAN_NOINLINE inline void chained_three_phase(any_backend where, const plan& 
     // A phase finishes the batch before it and starts its own.
     const auto run = [&](any_chain& work, step next, std::size_t phase, std::size_t place) {
         const index_range tile = phase < batches ? tiles[phase * batch + place] : index_range{};
-        if (!tile.empty()) work.run(next, tile, place);
+        if (!tile.empty()) work.run(next, tile, place, true);
     };
     job.allocate(batch);
     work_shares shares(tiles.workers);
