@@ -84,9 +84,11 @@ TEST_CASE("histogram and bucket_by_key agree with a loop and a stable sort", "[p
 }
 
 TEST_CASE("histogram counts past its narrow counters, and no further than its type", "[buckets]") {
-    for (const std::size_t bins : {2U, 5000U}) {
+    for (const std::size_t bins : {2U, 5000U, 300'000U}) {
         vector<int> keys(1'100'000, 1);
         keys[77] = 0;
+        // A stretch without runs, between long ones.
+        for (std::size_t index = 500'000; index < 600'000; index += 2) keys[index] = 0;
         vector<int> counts(bins);
         parscan::histogram(setup{}.applied_to(parscan::par), keys, counts);
         require_same(counts, plain_counts(keys, bins));
