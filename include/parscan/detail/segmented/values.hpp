@@ -225,34 +225,35 @@ public:
 
     template <mode Mode, class Out>
     void scan(state& now, piece range, const bitmask& tails, output<Out>& out) {
-        auto in = in_.from(range.begin);
         if constexpr (std::floating_point<Value>) {
-            for (; now.carry && !range.take(1).empty(); ++in, static_cast<void>(++out.position)) {
-                detail::step_after_carry<Mode>(*now.carry, now.running, in, out.position, op_);
+            if (now.carry) {
+                for (auto in = in_.from(range.begin); !range.take(1).empty();
+                     ++in, static_cast<void>(++out.position))
+                    detail::step_after_carry<Mode>(*now.carry, now.running, in, out.position, op_);
+                return;
             }
         }
-        for (std::size_t index = 0; index < range.size();
-             ++index, ++in, static_cast<void>(++out.position)) {
-            if constexpr (Mode == mode::exclusive) {
-                detail::exclusive_step(in, out.position, *now.running, op_);
-            } else {
-                detail::take_in(now.running, in, op_);
-                detail::write(out.position, *now.running);
-            }
-            if (tails[index]) now.running = init_;
-        }
+        const auto scan_part = [&, first = out.position](index_range part,
+                                                         maybe<Value> start) PARSCAN_INLINE_LAMBDA {
+            return std::move(
+                *detail::scan_loop<Mode>(in_.from(part.begin), in_.stop_at(part.end),
+                                         detail::advanced(first, part.begin - range.begin),
+                                         std::move(start), op_)
+                     .total);
+        };
+        for_each_part(now.running, range, tails, scan_part, [](const Value& /*total*/) {});
+        detail::advance(out.position, range.size());
     }
 
     template <class Totals>
     void reduce(state& now, piece range, const bitmask& tails, Totals& totals) {
-        auto in = in_.from(range.begin);
-        for (std::size_t index = 0; index < range.size(); ++index, ++in) {
-            detail::take_in(now.running, in, op_);
-            if (tails[index]) {
-                totals.put(std::addressof(*now.running), 1);
-                now.running = init_;
-            }
-        }
+        const auto fold_part = [&](index_range part, maybe<Value> start) PARSCAN_INLINE_LAMBDA {
+            auto in = in_.from(part.begin);
+            detail::take_in(start, in, op_);
+            return detail::fold(std::move(++in), in_.stop_at(part.end), std::move(*start), op_);
+        };
+        for_each_part(now.running, range, tails, fold_part,
+                      [&](const Value& total) { totals.put(std::addressof(total), 1); });
     }
 
     template <bool Reduces>
@@ -269,6 +270,23 @@ public:
     [[nodiscard]] const maybe<Value>& init() const { return init_; }
 
 private:
+    // `fold(part, start)` returns the value after each segment's part of a piece. `ended` is given
+    // that, unless the segment goes on.
+    template <class Fold, class Ended>
+    PARSCAN_NOINLINE void for_each_part(maybe<Value>& open, index_range range, bitmask tails,
+                                        Fold fold, Ended ended) {
+        const bool goes_on = !tails[range.size() - 1];
+        if (goes_on) tails.add(range.size() - 1);
+        maybe<Value> running = std::move(open);
+        tails.for_each([&, first = range.begin](std::size_t tail) PARSCAN_INLINE_LAMBDA {
+            Value total = fold(range.take(first + tail + 1 - range.begin), std::move(running));
+            if (goes_on && range.empty()) return running.emplace(std::move(total));
+            ended(total);
+            running = init_;
+        });
+        open = std::move(running);
+    }
+
     Input in_;
     maybe<Value> init_;
     Op op_;
