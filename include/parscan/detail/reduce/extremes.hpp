@@ -10,6 +10,7 @@
 #include <parscan/detail/io/source.hpp>
 #include <parscan/detail/reduce/kernel.hpp>
 #include <parscan/detail/simd/dispatch.hpp>
+#include <parscan/detail/simd/opaque.hpp>
 #include <parscan/detail/simd/operators.hpp>
 
 #include <concepts>
@@ -42,13 +43,24 @@ struct projected_less {
     }
 };
 
+// Keeps the choice a branch, which is seldom taken. After a conditional move, each comparison would
+// wait for the one before, and then for a load.
+template <class In>
+PARSCAN_INLINE constexpr void replace_best(In& best, const In& better) {
+    if (!std::is_constant_evaluated()) keep_branch();
+    best = better;
+}
+
 // Takes into `best` a candidate for each extreme that lies after it.
 template <extremes Wanted, class In, class Less>
 PARSCAN_INLINE constexpr void take_extremes(extreme_positions<In>& best, const In& least,
                                             const In& greatest, Less& less) {
-    if (Wanted != extremes::greatest && less(*least, *best.least)) best.least = least;
-    if (Wanted == extremes::greatest && less(*best.greatest, *greatest)) best.greatest = greatest;
-    if (Wanted == extremes::both && !less(*greatest, *best.greatest)) best.greatest = greatest;
+    if (Wanted != extremes::greatest && less(*least, *best.least))
+        detail::replace_best(best.least, least);
+    if (Wanted == extremes::greatest && less(*best.greatest, *greatest))
+        detail::replace_best(best.greatest, greatest);
+    if (Wanted == extremes::both && !less(*greatest, *best.greatest))
+        detail::replace_best(best.greatest, greatest);
 }
 
 template <extremes Wanted, class In, class Last, class Less>

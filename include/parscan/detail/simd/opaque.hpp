@@ -28,6 +28,13 @@ PARSCAN_INLINE constexpr void make_opaque(Value& value) {
     }
 }
 
+// A block that calls this is not turned into conditional moves.
+PARSCAN_INLINE void keep_branch() {
+#if defined(PARSCAN_GNU)
+    asm volatile("");
+#endif
+}
+
 template <class T, std::size_t Lanes>
 PARSCAN_INLINE constexpr pack<T, Lanes> unfused(const pack<T, Lanes>& x) {
     pack<T, Lanes> hidden = x;
