@@ -14,6 +14,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
@@ -36,17 +37,27 @@ struct set_bit_places {
 template <std::size_t Lanes>
 inline constexpr set_bit_places<Lanes> set_bits;
 
+// A number, or a value that can be moved as one.
+template <class T>
+concept compressible =
+    vector_element<T> ||
+    (std::is_trivially_copyable_v<T> && std::is_trivially_assignable_v<T&, const T&> &&
+     std::is_trivially_assignable_v<T&, T&> && !std::is_volatile_v<T> &&
+     (sizeof(T) == 4 || sizeof(T) == 8));
+
 struct compress_kernel {
-    template <std::size_t Bytes, arithmetic T>
+    template <std::size_t Bytes, class T>
     PARSCAN_KERNEL_STEP static void run(const T* in, const bitmask* kept, T* out) {
-        constexpr std::size_t lanes = lanes_at_once<T, Bytes>();
+        using word = std::conditional_t<arithmetic<T>, T, unsigned_of_size<sizeof(T)>>;
+        constexpr std::size_t lanes = lanes_at_once<word, Bytes>();
         std::size_t first = 0;
         if constexpr (lanes > 1) {
             // A whole register may be stored only while at least that many results are to come.
             for (const T* const end = out + kept->count; end - out >= std::ptrdiff_t{lanes};
                  first += lanes) {
                 const std::uint64_t bits = bits_at<lanes>(kept->words, first);
-                store(out, compressed<lanes>(in + first, bits));
+                store(reinterpret_cast<word*>(out),
+                      compressed<lanes>(reinterpret_cast<const word*>(in + first), bits));
                 out += std::popcount(bits);
             }
         }

@@ -25,6 +25,12 @@ public:
     masked_copier(Out out, bool /*streaming*/) : out_(std::move(out)) {}
 
     void append(const In& first, const bitmask& kept) {
+        if constexpr (std::is_pointer_v<In> && std::same_as<Out, value_of<In>*> &&
+                      compressible<std::remove_const_t<std::remove_pointer_t<In>>>) {
+            if (kept.count > tuning::few_kept)
+                return dispatch<compress_kernel>(static_cast<const value_of<In>*>(first), &kept,
+                                                 std::exchange(out_, out_ + kept.count));
+        }
         kept.for_each([&](std::size_t index) {
             detail::write(out_, *detail::advanced(first, index));
             ++out_;

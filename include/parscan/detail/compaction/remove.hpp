@@ -26,7 +26,9 @@ struct remove_job {
     using element = value_of<In>;
     using memo = std::vector<element>;
 
-    static constexpr bool vectors = std::is_pointer_v<In> && vector_element<element>;
+    static constexpr bool vectors = std::is_pointer_v<In> &&
+                                    compressible<std::remove_pointer_t<In>> &&
+                                    std::default_initializable<element>;
 
     Predicate predicate;
     In first;
@@ -41,11 +43,15 @@ struct remove_job {
     std::size_t reduce(index_range range, memo& kept) {
         if constexpr (vectors) {
             if (kept.size() < range.size()) kept.resize(range.size());
-            return compress(range, kept.data());
+            return move_kept(range, kept.data());
         } else {
             kept.clear();
             kept.reserve(range.size());
-            return select(range, [&](In next) { kept.push_back(std::ranges::iter_move(next)); });
+            return for_pieces(range, [&](In from, const bitmask& chosen) {
+                chosen.for_each([&](std::size_t index) {
+                    kept.push_back(std::ranges::iter_move(detail::advanced(from, index)));
+                });
+            });
         }
     }
 
@@ -56,31 +62,25 @@ struct remove_job {
     }
 
     std::size_t scan(index_range range, const maybe<std::size_t>& carry) {
-        In out = detail::advanced(first, *carry);
-        if constexpr (vectors) {
-            return *carry + compress(range, out);
-        } else {
-            return *carry + select(range, [&out](In next) {
-                if (next != out) *out = std::ranges::iter_move(next);
-                ++out;
-            });
-        }
+        return *carry + move_kept(range, detail::advanced(first, *carry));
     }
 
 private:
-    // Both of these return the number of elements kept.
-    template <class Keep>
-    std::size_t select(index_range range, Keep keep) {
-        return for_pieces(range, [&](In from, const bitmask& kept) {
-            kept.for_each([&](std::size_t index) { keep(detail::advanced(from, index)); });
-        });
-    }
-
-    std::size_t compress(index_range range, element* out) {
-        return for_pieces(range, [&out](const element* from, const bitmask& kept) {
-            if (from != out || kept.count != bitmask::capacity)
-                dispatch<compress_kernel>(from, &kept, out);
-            out += kept.count;
+    // Both of these return the number of elements kept. `out` may lie in the range.
+    std::size_t move_kept(index_range range, In out) {
+        return for_pieces(range, [&out](In from, const bitmask& kept) {
+            if (from == out && kept.count == bitmask::capacity) {
+                detail::advance(out, kept.count);
+            } else if constexpr (vectors) {
+                dispatch<compress_kernel>(static_cast<const element*>(from), &kept,
+                                          std::exchange(out, out + kept.count));
+            } else {
+                kept.for_each([&](std::size_t index) {
+                    const In next = detail::advanced(from, index);
+                    if (next != out) *out = std::ranges::iter_move(next);
+                    ++out;
+                });
+            }
         });
     }
 

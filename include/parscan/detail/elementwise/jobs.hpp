@@ -37,10 +37,13 @@ public:
     [[nodiscard]] workload load() const { return elementwise_load<Element>(size_); }
 
     void operator()(index_range range) {
-        repeat(range.size(), [in = in_.from(range.begin)](std::size_t /*index*/) mutable {
-            static_cast<void>(*in);
-            ++in;
-        });
+        // It needs the widest vectors, but no buffer.
+        run_on_buffer(static_cast<char*>(nullptr), range.size(),
+                      [first = in_.from(range.begin)](char* /*buffer*/, std::size_t count)
+                          PARSCAN_INLINE_LAMBDA {
+                              for (auto in = first; count != 0; --count, ++in)
+                                  static_cast<void>(*in);
+                          });
     }
 
 private:

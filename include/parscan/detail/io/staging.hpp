@@ -44,13 +44,15 @@ PARSCAN_INLINE void repeat(std::size_t size, Step step) {
 }
 
 template <class T, class Loop>
-PARSCAN_NOINLINE void run_on_baseline(T* __restrict buffer, std::size_t count, Loop loop) {
+PARSCAN_VECTORISED PARSCAN_NOINLINE void run_on_baseline(T* __restrict buffer, std::size_t count,
+                                                         Loop loop) {
     loop(buffer, count);
 }
 
 #if defined(PARSCAN_AVX2)
 template <class T, class Loop>
-PARSCAN_AVX2 PARSCAN_NOINLINE void run_on_avx2(T* __restrict buffer, std::size_t count, Loop loop) {
+PARSCAN_VECTORISED PARSCAN_AVX2 PARSCAN_NOINLINE void run_on_avx2(T* __restrict buffer,
+                                                                  std::size_t count, Loop loop) {
     loop(buffer, count);
 }
 #endif
@@ -73,8 +75,8 @@ struct on_each_place {
 
     template <class T>
     PARSCAN_INLINE void operator()(T* buffer, std::size_t count) {
-        repeat(count,
-               [buffer, own = std::move(step)](std::size_t index) mutable { own(buffer[index]); });
+        Step own = std::move(step);
+        for (std::size_t index = 0; index < count; ++index) own(buffer[index]);
     }
 };
 

@@ -34,9 +34,10 @@ struct buffered_tile : scratch<T, tuning::tile_bytes> {
     // False at the end of the input.
     template <class Input, class Last>
     constexpr bool refill(Input& in, const Last& last) {
-        for (count = 0; count < this->size && in.position() != last; ++in) {
-            this->values[count++] = detail::cast<T>(*in);
-        }
+        std::size_t filled = 0;
+        for (; filled < this->size && in.position() != last; ++in)
+            this->values[filled++] = detail::cast<T>(*in);
+        count = filled;
         return count != 0;
     }
 

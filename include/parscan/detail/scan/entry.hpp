@@ -33,6 +33,13 @@ concept scans_in_chunks =
     (Input::readable_twice ||
      (keeps_values<Out, Value> && !has_kernel<Op, Value, typename Input::value>));
 
+// Storing results one by one takes as long as a plain loop of a cheap operator does in all.
+template <class Op, class Value, class Input, class Out>
+concept gains_by_kernel =
+    has_kernel<Op, Value, typename Input::value> &&
+    (!exact<typename Op::kind, Value> || !Op::kind::cheap || std::is_pointer_v<Out> ||
+     is_instance<Out, std::reverse_iterator> || !std::is_reference_v<reference_of<Out>>);
+
 template <mode Mode, class Value, class Input, class Out, class Op>
 struct rows_job_for : std::type_identity<rows_scan_job<Mode, Value, Input, Out, Op>> {};
 
@@ -43,7 +50,7 @@ struct rows_job_for<Mode, Value, Input, Out, log_add_exp>
 template <mode Mode, class Policy, class Input, class Out, class Value, class Op>
 PARSCAN_NOINLINE maybe<Value> scan_in_chunks(const Policy& policy, Input in, std::size_t size,
                                              Out out, Op op, maybe<Value> seed, overlap shared) {
-    if constexpr (has_kernel<Op, Value, typename Input::value>) {
+    if constexpr (gains_by_kernel<Op, Value, Input, Out>) {
         plain_scanner<typename Op::kind, Mode, Value, Input> scanner(std::move(in));
         tile_job work(std::move(scanner), size, out, should_stream<Value, Out>(size, shared));
         return detail::run_from<goal::scan>(policy, work, seed, shared);

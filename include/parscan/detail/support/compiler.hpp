@@ -69,6 +69,14 @@
 #define PARSCAN_INLINE_CALL
 #endif
 
+// For a function whose loops are to have vectors. At -O2, GCC would give none to a loop whose
+// length it does not know, or that reads one member of each struct.
+#if defined(__GNUC__) && !defined(__clang__)
+#define PARSCAN_VECTORISED [[gnu::optimize("vect-cost-model=dynamic")]]
+#else
+#define PARSCAN_VECTORISED
+#endif
+
 #if defined(PARSCAN_GNU) && (defined(__x86_64__) || defined(__AARCH64EL__)) &&                     \
     !defined(PARSCAN_NO_SIMD)
 #define PARSCAN_VECTORS
