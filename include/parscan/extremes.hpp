@@ -62,7 +62,7 @@ inline constexpr struct minmax_element_call : detail::call_on_iterators<minmax_e
 
 namespace ranges::inline PARSCAN_TARGET {
 
-inline constexpr struct min_element_call : detail::call_on_ranges<min_element_call> {
+inline constexpr struct min_element_call : detail::call_with_projection<min_element_call> {
     PARSCAN_USAGE("ranges::min_element(in[, less[, projection]]), or min_element on iterators")
 
     template <execution_policy Policy, std::ranges::forward_range In,
@@ -76,7 +76,7 @@ inline constexpr struct min_element_call : detail::call_on_ranges<min_element_ca
     }
 } min_element;
 
-inline constexpr struct max_element_call : detail::call_on_ranges<max_element_call> {
+inline constexpr struct max_element_call : detail::call_with_projection<max_element_call> {
     PARSCAN_USAGE("ranges::max_element(in[, less[, projection]]), or max_element on iterators")
 
     template <execution_policy Policy, std::ranges::forward_range In,
@@ -90,7 +90,7 @@ inline constexpr struct max_element_call : detail::call_on_ranges<max_element_ca
     }
 } max_element;
 
-inline constexpr struct minmax_element_call : detail::call_on_ranges<minmax_element_call> {
+inline constexpr struct minmax_element_call : detail::call_with_projection<minmax_element_call> {
     PARSCAN_USAGE(
         "ranges::minmax_element(in[, less[, projection]]), or minmax_element on iterators")
 

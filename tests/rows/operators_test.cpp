@@ -243,4 +243,9 @@ TEST_CASE("the extremes of a list, by a member") {
     const auto [least, greatest] = parscan::ranges::minmax_element(
         parscan::par, pairs, std::less<>{}, &std::pair<int, char>::second);
     REQUIRE((least->first == 2 && greatest->first == 3));
+    REQUIRE(parscan::ranges::min_element(parscan::par, pairs, {}, &std::pair<int, char>::second) ==
+            least);
+    REQUIRE(parscan::ranges::max_element(pairs, {}, &std::pair<int, char>::second) ==
+            pairs.begin());
+    REQUIRE(parscan::ranges::max_element(pairs, std::ranges::less{}) == greatest);
 }

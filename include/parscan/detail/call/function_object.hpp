@@ -7,6 +7,7 @@
 #include <parscan/detail/support/compiler.hpp>
 #include <parscan/policy.hpp>
 
+#include <functional>
 #include <ranges>
 #include <type_traits>
 #include <utility>
@@ -71,6 +72,25 @@ struct call_on_ranges { // NOLINT(bugprone-crtp-constructor-accessibility): an a
                  refused_by<Call, Arguments...>)
     constexpr auto operator()(Arguments&&... /*arguments*/) const {
         return Call::template usage<sizeof...(Arguments) == 0>();
+    }
+};
+
+// Lets the comparison before a projection be written as `{}`, as std::ranges does.
+template <class Call>
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): an aggregate
+struct call_with_projection : call_on_ranges<Call> {
+    using call_on_ranges<Call>::operator();
+
+    template <execution_policy Policy, std::ranges::forward_range In,
+              std::move_constructible Projection = std::identity>
+    constexpr auto operator()(const Policy& policy, In&& in, std::ranges::less less,
+                              Projection projection = {}) const {
+        return Call::run(policy, std::forward<In>(in), less, std::move(projection));
+    }
+
+    template <std::ranges::forward_range In, std::move_constructible Projection = std::identity>
+    constexpr auto operator()(In&& in, std::ranges::less less, Projection projection = {}) const {
+        return Call::run(seq, std::forward<In>(in), less, std::move(projection));
     }
 };
 
