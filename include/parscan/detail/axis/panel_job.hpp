@@ -114,7 +114,10 @@ private:
             (words_in<T> == 1 && space.across(first_input) && space[0].strides[first_input] == 1))
             return layout::wide;
         const offsets& along = space.axis.strides;
-        const bool rows = runner::takes_rows && space.axis.extent >= runner::rows_kernel::band &&
+        // The kernel for rows is slow on the steps after its last whole band.
+        constexpr std::size_t band = runner::rows_kernel::band;
+        const bool rows = runner::takes_rows &&
+                          (space.axis.extent == band || space.axis.extent >= 2 * band) &&
                           distance_of(along[first_input]) == 1 &&
                           (sizeof...(Inputs) == 1 || along[second_input] == along[first_input]) &&
                           (!writes_output || along[line_output] == along[first_input]);
