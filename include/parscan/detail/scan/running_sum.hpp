@@ -11,6 +11,7 @@
 #include <parscan/detail/support/maybe.hpp>
 
 #include <cstddef>
+#include <cstdint>
 
 namespace parscan::detail::inline PARSCAN_TARGET {
 
@@ -49,6 +50,16 @@ public:
             if (carry_) {
                 own_ = dispatch<scan_kernel<Op, Mode>>(in, count, out, own_, *carry_);
                 return;
+            }
+        } else if constexpr (std::same_as<Sink, array_sink<T>>) {
+            // Grouping does not show, so the vectors may start where no store crosses a cache line.
+            if (!std::is_constant_evaluated() && count >= tuning::least_aligned_bytes / sizeof(T)) {
+                const std::size_t head = (0 - reinterpret_cast<std::uintptr_t>(out.data)) %
+                                         tuning::cache_line / sizeof(T);
+                own_ = dispatch<scan_kernel<Op, Mode>>(in, head, out, own_, no_carry{});
+                in = in.after(head);
+                out = out.after(head);
+                count -= head;
             }
         }
         own_ = dispatch<scan_kernel<Op, Mode>>(in, count, out, own_, no_carry{});

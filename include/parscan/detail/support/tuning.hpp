@@ -49,6 +49,9 @@ inline constexpr std::size_t long_line_bytes = 256 * kib;
 inline constexpr std::size_t prefetch_bytes = 4 * kib;
 // Below this, an input is likely to be in a near cache and is not prefetched.
 inline constexpr std::size_t prefetch_limit_bytes = 256 * kib;
+// A scan of this much repays a first few steps that align its output.
+inline constexpr std::size_t least_aligned_bytes = 8 * kib;
+
 // The buffer of a panel. One that needs no buffer has at least so many steps, to keep its running
 // values in registers, unless it comes from memory in rows of at least this size.
 inline constexpr std::size_t panel_bytes = 8 * kib;
