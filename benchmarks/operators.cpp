@@ -98,11 +98,43 @@ void extreme(const char* name, std::size_t size, Standard standard, Ours ours) {
     run_for(cell, found, std::vector(found), {});
 }
 
+struct reading {
+    int sensor;
+    float value;
+};
+
+// Calls that look at one member of each struct.
+void on_members(std::size_t size) {
+    race least(group, "min_element by a member", size, goal_at(size, 3, 1.2));
+    race counted(group, "count_if of a member", size, goal_at(size, 3, 1.2));
+    if (!least.wanted() && !counted.wanted()) return;
+    std::vector<reading> in;
+    for (const int number : random_numbers<int>(size, 0, 1'000'000))
+        in.push_back({number % 7, float(number)});
+    const auto compare = [](race& cell, auto standard, auto ours) {
+        if (!cell.wanted()) return;
+        std::vector found{standard()};
+        cell.add(role::baseline, "standard", [&] { found[0] = standard(); });
+        add_standard_peers(cell, [&](auto how) { found[0] = standard(how); });
+        cell.add(role::ours, "par", [&] { found[0] = ours(); });
+        run_for(cell, found, std::vector(found), {});
+    };
+    const auto less = [](const reading& a, const reading& b) { return a.value < b.value; };
+    compare(
+        least, [&](auto... how) { return std::min_element(how..., in.begin(), in.end(), less); },
+        [&] { return parscan::ranges::min_element(par, in, {}, &reading::value); });
+    const auto third = [](const reading& one) { return one.sensor == 3; };
+    compare(
+        counted, [&](auto... how) { return std::count_if(how..., in.begin(), in.end(), third); },
+        [&] { return parscan::ranges::count_if(par, in, third); });
+}
+
 const suite operators(44, [] {
     for (const std::size_t size : {in_cache, from_memory}) {
         log_sum_exp<float>(size, 15);
         log_sum_exp<double>(size, 8);
         running_best(size);
+        on_members(size);
         with_gaps("skip_nan(last)", size, parscan::last{});
         with_gaps("skip_nan(plus)", size, std::plus<>{});
     }

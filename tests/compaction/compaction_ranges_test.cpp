@@ -168,6 +168,35 @@ TEST_CASE("remove_if and count_if agree with the standard's", "[property]") {
     });
 }
 
+TEST_CASE("small structs are compacted whole", "[property]") {
+    struct reading {
+        std::uint16_t sensor = 1;
+        float value = 2;
+        bool operator==(const reading&) const = default;
+    };
+    for_each_seed(100, [](std::mt19937_64& random) {
+        std::vector<reading> all(random_size(random));
+        for (reading& one : all) one = {std::uint16_t(random()), float(random() % 1000)};
+        const auto low = [limit = random() % 70'000 >> random() % 2 * 10](const reading& one) {
+            return one.sensor < limit;
+        };
+        const setup way = random_setup(random, all.size());
+        CAPTURE(way, all.size());
+        const auto how = way.applied_to(parscan::par);
+
+        std::vector<reading> wanted;
+        std::ranges::copy_if(all, std::back_inserter(wanted), low);
+        std::vector<reading> out(wanted.size());
+        parscan::copy_if(how, all.begin(), all.end(), out.begin(), low);
+        REQUIRE((out == wanted));
+
+        wanted = all;
+        std::erase_if(wanted, low);
+        all.erase(parscan::ranges::remove_if(how, all, low), all.end());
+        REQUIRE((all == wanted));
+    });
+}
+
 TEST_CASE("remove_if moves any elements, and tests each once", "[compaction]") {
     const auto check = [](auto how) {
         std::deque<std::unique_ptr<int>> boxes;
