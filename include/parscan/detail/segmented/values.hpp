@@ -273,16 +273,19 @@ private:
     // `fold(part, start)` returns the value after each segment's part of a piece. `ended` is given
     // that, unless the segment goes on.
     template <class Fold, class Ended>
-    PARSCAN_NOINLINE void for_each_part(maybe<Value>& open, index_range range, bitmask tails,
-                                        Fold fold, Ended ended) {
+    PARSCAN_NOINLINE void for_each_part(maybe<Value>& open, piece range, bitmask tails, Fold fold,
+                                        Ended ended) {
         const bool goes_on = !tails[range.size() - 1];
         if (goes_on) tails.add(range.size() - 1);
         maybe<Value> running = std::move(open);
         tails.for_each([&, first = range.begin](std::size_t tail) PARSCAN_INLINE_LAMBDA {
             Value total = fold(range.take(first + tail + 1 - range.begin), std::move(running));
-            if (goes_on && range.empty()) return running.emplace(std::move(total));
-            ended(total);
-            running = init_;
+            if (goes_on && range.empty()) {
+                running = std::move(total);
+            } else {
+                ended(total);
+                running = init_;
+            }
         });
         open = std::move(running);
     }
