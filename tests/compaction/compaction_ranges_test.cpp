@@ -170,12 +170,15 @@ TEST_CASE("remove_if and count_if agree with the standard's", "[property]") {
 
 TEST_CASE("small structs are compacted whole", "[property]") {
     struct reading {
-        std::uint16_t sensor = 1;
-        float value = 2;
+        reading() = delete;
+        reading(std::uint16_t from, float measured) : sensor(from), value(measured) {}
+
+        std::uint16_t sensor;
+        float value;
         bool operator==(const reading&) const = default;
     };
     for_each_seed(100, [](std::mt19937_64& random) {
-        std::vector<reading> all(random_size(random));
+        std::vector<reading> all(random_size(random), {0, 0});
         for (reading& one : all) one = {std::uint16_t(random()), float(random() % 1000)};
         const auto low = [limit = random() % 70'000 >> random() % 2 * 10](const reading& one) {
             return one.sensor < limit;
@@ -186,7 +189,7 @@ TEST_CASE("small structs are compacted whole", "[property]") {
 
         std::vector<reading> wanted;
         std::ranges::copy_if(all, std::back_inserter(wanted), low);
-        std::vector<reading> out(wanted.size());
+        std::vector<reading> out(wanted.size(), {0, 0});
         parscan::copy_if(how, all.begin(), all.end(), out.begin(), low);
         REQUIRE((out == wanted));
 

@@ -24,6 +24,7 @@
 #include <stdexcept>
 #include <string>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace {
@@ -271,4 +272,21 @@ TEST_CASE("floating totals of segments repeat, whether few or many end in a piec
         };
         require_same(totals({.workers = 2 + random() % 7}), totals({.workers = 1}));
     });
+}
+
+TEST_CASE("an output that takes only rvalues leaves the running value whole", "[segmented]") {
+    struct length {
+        std::size_t letters = 0;
+        length& operator=(std::string&& text) {
+            letters = std::string(std::move(text)).size();
+            return *this;
+        }
+    };
+    const std::vector<std::string> in(1000, "a");
+    const std::vector<int> keys(in.size());
+    std::vector<length> out(in.size());
+    parscan::ranges::inclusive_scan_by_key(keys, in, out);
+    for (std::size_t index = 0; index < out.size(); ++index)
+        REQUIRE(out[index].letters == index + 1);
+    REQUIRE(parscan::ranges::inclusive_scan(in, out).total == std::string(in.size(), 'a'));
 }

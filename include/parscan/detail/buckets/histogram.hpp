@@ -51,9 +51,13 @@ template <class Counter>
 class counter_tables {
 public:
     counter_tables(std::size_t tables, std::size_t bins, std::size_t size)
-        : size_(size), bins_(bins), copies_(bins <= tuning::most_copied_bins ? most_copies : 1),
+        : size_(size), bins_(bins), copies_(copies_for(bins)),
           row_(bins + 2 * tuning::cache_line / sizeof(Counter)), counters_(tables * copies_ * row_),
           wrapped_bins_(wraps ? size / wrap + 1 : 1), wrapped_(tables) {}
+
+    static std::size_t copies_for(std::size_t bins) {
+        return bins <= tuning::most_copied_bins ? most_copies : 1;
+    }
 
     template <class Keys>
     PARSCAN_NOINLINE void count(std::size_t table, Keys keys, index_range chunk) {
@@ -170,9 +174,9 @@ void count_bins(const Policy& policy, Keys&& keys, Counts& counts) {
     const sort_tasks tasks(policy, size + bins / 8, tuning::histogram_keys_per_worker);
     const auto count = [&]<class Counter>(Counter /*zero*/) {
         // The tables together are no larger than the keys, unless there is only one.
-        const sort_tasks counting =
-            tasks.on_at_most(size * sizeof(value_of<decltype(detail::start_of(keys))>) /
-                             (bins * sizeof(Counter) + 1));
+        const sort_tasks counting = tasks.on_at_most(
+            size * sizeof(value_of<decltype(detail::start_of(keys))>) /
+            (bins * counter_tables<Counter>::copies_for(bins) * sizeof(Counter) + 1));
         counter_tables<Counter> tables(counting.chunks(), bins, size);
         counting.for_chunks({0, size}, [&](std::size_t table, index_range chunk) {
             tables.count(table, first, chunk);

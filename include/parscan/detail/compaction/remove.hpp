@@ -28,7 +28,7 @@ struct remove_job {
 
     static constexpr bool vectors = std::is_pointer_v<In> &&
                                     compressible<std::remove_pointer_t<In>> &&
-                                    std::default_initializable<element>;
+                                    std::copy_constructible<element>;
 
     Predicate predicate;
     In first;
@@ -42,7 +42,7 @@ struct remove_job {
 
     std::size_t reduce(index_range range, memo& kept) {
         if constexpr (vectors) {
-            if (kept.size() < range.size()) kept.resize(range.size());
+            if (kept.size() < range.size()) kept.resize(range.size(), first[range.begin]);
             return move_kept(range, kept.data());
         } else {
             kept.clear();

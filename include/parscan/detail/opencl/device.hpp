@@ -75,8 +75,7 @@ public:
     [[nodiscard]] cl_mem totals() const { return totals_(); }
 
     // Each group has whole tiles, and enough of them to justify another launch. Where the first
-    // pass
-    // `finishes_first`, p + 1 blocks keep p compute units busy in both passes.
+    // pass `finishes_first`, p + 1 blocks keep p compute units busy in both passes.
     [[nodiscard]] opencl_blocks blocks_for(const opencl_program& kernels, std::size_t size,
                                            bool finishes_first) const {
         // Whole tiles in each part of a CPU's block, or up to two tiles of a larger group.

@@ -88,7 +88,11 @@ PARSCAN_INLINE constexpr scan_end<Out, Value> scan_loop(Input in, const Last& la
     }
     Value total = detail::scan_from<(writes_late ? mode::exclusive : Mode)>(in, last, out,
                                                                             std::move(*start), op);
-    if constexpr (writes_late) {
+    if constexpr (writes_late && std::copy_constructible<Value>) {
+        detail::write(out, Value(std::as_const(total)));
+        ++out;
+        return {std::move(out), std::move(total)};
+    } else if constexpr (writes_late) {
         // A value that can only be moved out is written once its successor has been made.
         detail::write(out, std::move(total));
         ++out;
