@@ -42,7 +42,12 @@ struct remove_job {
 
     std::size_t reduce(index_range range, memo& kept) {
         if constexpr (vectors) {
-            if (kept.size() < range.size()) kept.resize(range.size(), first[range.begin]);
+            const std::size_t room = larger(kept.size(), range.size());
+            // Zeros are the quickest to fill in, but a user's constructor must not run.
+            if constexpr (std::is_trivially_default_constructible_v<element>)
+                kept.resize(room);
+            else
+                kept.resize(room, first[range.begin]);
             return move_kept(range, kept.data());
         } else {
             kept.clear();
