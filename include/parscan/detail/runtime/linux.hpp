@@ -64,7 +64,8 @@ PARSCAN_RARE inline affinity process_affinity() noexcept {
     affinity cpus{};
     read_affinity(cpus, getpid());
     add_cpus(cpus, affinity_at_load);
-    add_cpus(cpus, cpus_found_by_openmp(sysconf(_SC_NPROCESSORS_CONF)));
+    // Counting reads a file, which few programs need.
+    add_cpus(cpus, cpus_found_by_openmp([] { return sysconf(_SC_NPROCESSORS_CONF); }));
     return cpus;
 }
 

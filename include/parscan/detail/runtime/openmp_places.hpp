@@ -19,7 +19,7 @@ namespace parscan::detail::inline PARSCAN_TARGET {
 
 // GCC's runtime pins the main thread before any code of ours runs, but it can tell which CPUs it
 // found. LLVM's pins a thread at that thread's first OpenMP call, so it must not be asked.
-PARSCAN_RARE inline affinity cpus_found_by_openmp(long installed) noexcept {
+PARSCAN_RARE inline affinity cpus_found_by_openmp(long (*count_installed)()) noexcept {
     if (openmp_cpu_count == nullptr || openmp_places == nullptr || openmp_place_size == nullptr ||
         openmp_place_cpus == nullptr || llvm_openmp_function != nullptr || openmp_places() == 0) {
         return {};
@@ -27,7 +27,7 @@ PARSCAN_RARE inline affinity cpus_found_by_openmp(long installed) noexcept {
     affinity cpus{};
 
     const int found = openmp_cpu_count();
-    if (found == installed) { // all, although its places may have only some
+    if (found == count_installed()) { // all, although its places may have only some
         for (int cpu = 0; cpu < found; ++cpu) set_cpu(cpus, cpu, true);
     }
     for (int place = 0; place < openmp_places(); ++place) {
