@@ -37,7 +37,7 @@ public:
     [[nodiscard]] workload load() const { return elementwise_load<Element>(size_); }
 
     void operator()(index_range range) {
-        // It needs the widest vectors, but no buffer.
+        // The loop gets vectors as one on a buffer does.
         run_on_buffer(static_cast<char*>(nullptr), range.size(),
                       [first = in_.from(range.begin)](char* /*buffer*/, std::size_t count)
                           PARSCAN_INLINE_LAMBDA {

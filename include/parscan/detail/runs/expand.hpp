@@ -62,7 +62,7 @@ struct expand_job {
     }
 
 private:
-    static constexpr std::size_t block = 64; // the least that is vectorised
+    static constexpr std::size_t block = 64; // places that repay a loop of vectors
     static constexpr int place_bits = 9;
     static constexpr std::size_t piece_size = std::size_t{1} << place_bits;
 
